@@ -1,0 +1,9 @@
+"""`adhoclab batch`"""
+
+
+def batch() -> None:
+    raise NotImplementedError
+
+
+def reproduce() -> None:
+    raise NotImplementedError

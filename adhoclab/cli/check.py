@@ -1,0 +1,5 @@
+"""`adhoclab check`"""
+
+
+def check() -> None:
+    raise NotImplementedError

@@ -1,0 +1,29 @@
+"""Arguments and habits that several commands share."""
+
+import sys
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from adhoclab.scenarios.schema import Scenario
+
+ScenarioArgument = Annotated[str, typer.Argument(help="A bundled name or a TOML file.")]
+SeedOption = Annotated[int, typer.Option(min=0, help="The seed of the first episode.")]
+SetOption = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="KEY=VALUE", help="Change a setting, such as learner.depth=50."),
+]
+
+
+def scenario_from(source: str, assignments: list[str] | None) -> "Scenario":
+    from adhoclab.scenarios.loading import load_scenario, parse_assignment
+
+    return load_scenario(source, dict(map(parse_assignment, assignments or [])))
+
+
+def announce_compiling() -> None:
+    from adhoclab.sim.compiled import on_first_compile
+
+    message = "Compiling for this machine. It happens once, and takes up to half a minute."
+    on_first_compile(lambda: print(message, file=sys.stderr, flush=True))

@@ -1,0 +1,5 @@
+"""`adhoclab conform`"""
+
+
+def conform() -> None:
+    raise NotImplementedError

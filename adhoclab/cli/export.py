@@ -1,0 +1,5 @@
+"""`adhoclab export`"""
+
+
+def export() -> None:
+    raise NotImplementedError

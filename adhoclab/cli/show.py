@@ -1,0 +1,5 @@
+"""`adhoclab show`"""
+
+
+def show() -> None:
+    raise NotImplementedError

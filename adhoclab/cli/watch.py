@@ -1,0 +1,5 @@
+"""`adhoclab watch`"""
+
+
+def watch() -> None:
+    raise NotImplementedError

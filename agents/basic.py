@@ -1,0 +1,61 @@
+"""Policies that fit any world."""
+
+from collections.abc import Sequence
+
+from adhoclab.sim.arrays import Fields
+from adhoclab.sim.policy import Policy, Transition, View
+
+
+class Random(Policy[View]):
+    def act(self, view: View) -> int:
+        return int(self.rng.random() * self.briefing.actions)
+
+
+class Wrapper(Policy[View]):
+    """Passes everything on to another policy. A subclass changes one thing."""
+
+    def __init__(self, policy: Policy[View]) -> None:
+        super().__init__(policy.briefing)
+        self.policy = policy
+
+    def start(self, view: View) -> None:
+        self.policy.start(view)
+
+    def act(self, view: View) -> int:
+        return self.policy.act(view)
+
+    def observe(self, transition: Transition[View]) -> None:
+        self.policy.observe(transition)
+
+    def mind(self) -> Fields:
+        return self.policy.mind()
+
+
+class Noisy(Wrapper[View]):
+    """Now and then plays a uniform action in place of the one that it chose."""
+
+    def __init__(self, policy: Policy[View], noise: float) -> None:
+        super().__init__(policy)
+        self.noise = noise
+
+    def act(self, view: View) -> int:
+        chosen = self.policy.act(view)
+        slips = self.rng.random() < self.noise
+        return int(self.rng.integers(self.briefing.actions)) if slips else chosen
+
+
+class Scripted(Wrapper[View]):
+    """Plays a script, then hands over to the policy, which has been watching."""
+
+    def __init__(self, policy: Policy[View], script: Sequence[int]) -> None:
+        super().__init__(policy)
+        self.script = script
+        self.elapsed = 0
+
+    def act(self, view: View) -> int:
+        scripted = self.elapsed < len(self.script)
+        return self.script[self.elapsed] if scripted else self.policy.act(view)
+
+    def observe(self, transition: Transition[View]) -> None:
+        self.elapsed += 1
+        self.policy.observe(transition)

@@ -1,0 +1,1 @@
+"""Ways to work out what the other foragers are."""

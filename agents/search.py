@@ -1,0 +1,230 @@
+"""Monte Carlo tree search that knows no particular world.
+
+UCT-H (Yourdshahi and others, "Towards Large Scale Ad-hoc Teamwork") keeps one child for each of
+the planner's actions, so a node is an action history and its state is simulated afresh on each
+visit. Plain UCT keeps a child for each successor state.
+
+A world joins in with a NamedTuple that has the methods of `Simulator`, and a `@compiled` function
+that calls `search` on it. That function is what gets cached, so each world compiles alone.
+"""
+
+import math
+from collections.abc import Callable
+from typing import Generic, NamedTuple, Protocol, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from adhoclab.agents.options import SearchOptions
+from adhoclab.sim.arrays import Fields, Floats, Ints
+from adhoclab.sim.chance import Stream, below, stream_from
+from adhoclab.sim.compiled import inlined, operation
+
+ROOT = 0
+NO_NODE = 0  # the root is nobody's child
+
+
+class Simulator(Protocol):
+    """A world as one planner imagines it."""
+
+    def begin(self, draw: int) -> None:
+        """Go back to the present, with sample number `draw` of all that is hidden."""
+
+    def advance(self, action: int) -> float:
+        """Imagine everyone's next step, given the planner's action, and return its reward."""
+
+    def is_over(self) -> bool: ...
+
+    def rollout_action(self) -> int:
+        """How the planner plays beyond the tree."""
+
+    def fingerprint(self) -> int:
+        """A hash of the visible state, by which plain UCT tells successors apart."""
+
+
+@operation
+def begin(self: Simulator, draw: int) -> None:
+    self.begin(draw)
+
+
+@operation
+def advance(self: Simulator, action: int) -> float:
+    return self.advance(action)
+
+
+@operation
+def is_over(self: Simulator) -> bool:
+    return self.is_over()
+
+
+@operation
+def rollout_action(self: Simulator) -> int:
+    return self.rollout_action()
+
+
+@operation
+def fingerprint(self: Simulator) -> int:
+    return self.fingerprint()
+
+
+class Budget(NamedTuple):
+    """How long to search, and how."""
+
+    iterations: int
+    depth: int
+    discount: float
+    exploration: float  # c
+    by_state: bool  # plain UCT, not UCT-H
+
+
+class Tree(NamedTuple):
+    visits: Ints  # [node, action]: n
+    values: Floats  # [node, action]: Q
+    first_child: Ints  # [node, action]
+    next_sibling: Ints  # [node]: another outcome of the same action
+    outcome: NDArray[np.int64]  # [node]: its fingerprint; always 0 in UCT-H
+    size: Ints  # [1]
+    path_nodes: Ints  # [depth]: the present iteration's way down
+    path_actions: Ints  # [depth]
+    path_rewards: Floats  # [depth]
+    stream: Stream  # breaks ties
+
+
+@inlined
+def search(simulator: Simulator, tree: Tree, budget: Budget) -> tuple[int, int]:
+    """Grow a new tree. Return the root action of highest value, and the steps imagined."""
+    tree.size[0] = 0
+    _add_node(tree, 0, NO_NODE)
+    steps = 0
+    for iteration in range(budget.iterations):
+        begin(simulator, iteration)
+        in_tree, length = _simulate(simulator, tree, budget)
+        _back_up(tree, budget.discount, in_tree, length)
+        steps += length
+    return _best_action(tree, ROOT, 0.0, -math.inf), steps
+
+
+@inlined
+def _simulate(simulator: Simulator, tree: Tree, budget: Budget) -> tuple[int, int]:
+    """Descend to a new node, then roll out. Return the steps inside the tree, and in all."""
+    node, in_tree, length = ROOT, 0, 0
+    descending = True
+    while length < budget.depth and not is_over(simulator):
+        if descending:
+            action = _best_action(tree, node, budget.exploration, math.inf)
+        else:
+            action = rollout_action(simulator)
+        tree.path_rewards[length] = advance(simulator, action)
+        length += 1
+        if descending:
+            tree.path_nodes[in_tree], tree.path_actions[in_tree] = node, action
+            in_tree += 1
+            outcome = fingerprint(simulator) if budget.by_state else 0
+            node, descending = _child(tree, node, action, outcome)
+    return in_tree, length
+
+
+@inlined
+def _best_action(tree: Tree, node: int, exploration: float, untried: float) -> int:
+    """The action of highest Q + c·√(ln N / n), with ties broken at random."""
+    visits, values = tree.visits[node], tree.values[node]
+    total = 0
+    for action in range(len(visits)):
+        total += visits[action]
+    spread = exploration * math.sqrt(math.log(max(total, 1)))
+    best, highest, ties = 0, -math.inf, 0
+    for action in range(len(visits)):
+        score = values[action] + spread / math.sqrt(visits[action]) if visits[action] else untried
+        if score > highest:
+            best, highest, ties = action, score, 1
+        elif score == highest:
+            ties += 1
+            if below(tree.stream, ties) == 0:
+                best = action
+    return best
+
+
+@inlined
+def _child(tree: Tree, node: int, action: int, outcome: int) -> tuple[int, bool]:
+    """The node that follows, and whether it was there already."""
+    child = int(tree.first_child[node, action])
+    while child != NO_NODE:
+        if tree.outcome[child] == outcome:
+            return child, True
+        child = int(tree.next_sibling[child])
+    child = _add_node(tree, outcome, tree.first_child[node, action])
+    tree.first_child[node, action] = child
+    return child, False
+
+
+@inlined
+def _add_node(tree: Tree, outcome: int, sibling: int) -> int:
+    node = int(tree.size[0])
+    tree.size[0] += 1
+    tree.outcome[node], tree.next_sibling[node] = outcome, sibling
+    for action in range(tree.visits.shape[1]):
+        tree.visits[node, action] = 0
+        tree.values[node, action] = 0
+        tree.first_child[node, action] = NO_NODE
+    return node
+
+
+@inlined
+def _back_up(tree: Tree, discount: float, in_tree: int, length: int) -> None:
+    value = 0.0
+    for step in range(length - 1, -1, -1):
+        value = tree.path_rewards[step] + discount * value
+        if step < in_tree:
+            node, action = tree.path_nodes[step], tree.path_actions[step]
+            tree.visits[node, action] += 1
+            tree.values[node, action] += (value - tree.values[node, action]) / tree.visits[
+                node, action
+            ]
+
+
+World = TypeVar("World", bound=Simulator)
+
+
+class Search(Generic[World]):
+    """One planner's tree, kept from decision to decision so that nothing is allocated."""
+
+    def __init__(
+        self,
+        entry: Callable[[World, Tree, Budget], tuple[int, int]],
+        options: SearchOptions,
+        actions: int,
+        rng: np.random.Generator,
+        *,
+        by_state: bool = False,
+    ) -> None:
+        self.entry = entry
+        self.budget = Budget(
+            options.iterations,
+            options.depth,
+            float(options.discount),
+            float(options.exploration),
+            by_state,
+        )
+        nodes = options.iterations + 1
+        self.tree = Tree(
+            visits=np.zeros((nodes, actions), np.int32),
+            values=np.zeros((nodes, actions)),
+            first_child=np.zeros((nodes, actions), np.int32),
+            next_sibling=np.zeros(nodes, np.int32),
+            outcome=np.zeros(nodes, np.int64),
+            size=np.zeros(1, np.int32),
+            path_nodes=np.zeros(options.depth, np.int32),
+            path_actions=np.zeros(options.depth, np.int32),
+            path_rewards=np.zeros(options.depth),
+            stream=stream_from(rng),
+        )
+
+    def run(self, simulator: World) -> tuple[int, int]:
+        """The best action, and the number of steps imagined."""
+        return self.entry(simulator, self.tree, self.budget)
+
+    def statistics(self) -> Fields:
+        """The last search's visits and values for each root action, as a mind shows them."""
+        if not self.tree.size[0]:
+            return {}
+        return {"visits": self.tree.visits[ROOT].copy(), "values": self.tree.values[ROOT].copy()}

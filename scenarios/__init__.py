@@ -1,0 +1,1 @@
+"""What to run: the schema, the generators, the names and the bundled scenarios."""

@@ -1,0 +1,111 @@
+"""From a name, a file or a table, with overrides, to a validated scenario."""
+
+import os
+import reprlib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from pkgutil import resolve_name
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from adhoclab.scenarios.files import SCENARIOS, locate, read_toml
+from adhoclab.scenarios.schema import Scenario
+from adhoclab.scenarios.worlds import WORLDS
+from adhoclab.sim.errors import BadInputError, fold, unknown
+from adhoclab.sim.settings import Section, fold_key
+
+Source = str | os.PathLike[str] | Mapping[str, Any] | Scenario
+Overrides = Mapping[str, Any]
+AnySection = TypeVar("AnySection", bound=Section)
+
+_MAX_PROBLEMS = 5
+_PLAIN_WORDS = {
+    "tuple_type": "should be a list",
+    "model_type": "should be a table",
+    "dict_type": "should be a table",
+    "int_type": "should be a whole number",
+}
+
+
+def load_scenario(source: Source, overrides: Overrides | None = None) -> Scenario:
+    """`source` is a bundled name, a path, a table of settings or a scenario."""
+    if isinstance(source, Scenario):
+        if not overrides:
+            return source
+        source = source.model_dump(exclude_unset=True)
+    if isinstance(source, Mapping):
+        table, origin, folder = dict(source), "scenario", Path()
+    else:
+        path = locate(source, SCENARIOS, "scenario")
+        table, origin, folder = read_toml(path), str(source), path.parent
+    try:
+        for key, value in (overrides or {}).items():
+            table = _with_value(table, key.split("."), value)
+        schema = _schema_of(table)
+    except BadInputError as error:
+        raise BadInputError(f"{origin}: {error}") from None
+    return validate(schema, table, origin, folder)
+
+
+def validate(schema: type[AnySection], table: Any, origin: str, folder: Path) -> AnySection:
+    """Validators find `folder`, which a file's relative paths start from, in their context."""
+    try:
+        return schema.model_validate(table, context={"folder": folder})
+    except ValidationError as error:
+        problems = [f"{origin}: {_explain(problem)}" for problem in error.errors()]
+        raise BadInputError("\n".join(problems[:_MAX_PROBLEMS])) from None
+
+
+def parse_assignment(text: str) -> tuple[str, Any]:
+    """KEY=VALUE, where the value is TOML and a bare word is a string."""
+    key, equals, value = text.partition("=")
+    if not equals or not key.strip():
+        raise BadInputError(f"--set takes KEY=VALUE, such as items=50, not {text!r}")
+    try:
+        return key.strip(), tomllib.loads(f"value = {value}")["value"]
+    except (ValueError, RecursionError):
+        words = value.strip()
+        if words.startswith("[") and words.endswith("]"):  # a list whose quotes the shell ate
+            return key.strip(), [word.strip() for word in words[1:-1].split(",")]
+        return key.strip(), words
+
+
+def _with_value(table: Any, path: list[str], value: Any) -> Any:
+    """A copy of nested tables with one value set. A table that is set merges with the old one."""
+    if not path:
+        if not (isinstance(table, dict) and isinstance(value, Mapping)):
+            return value
+        for key, inner in value.items():
+            table = _with_value(table, [key], inner)
+        return table
+    if not isinstance(table, dict):
+        raise BadInputError(f"cannot set {'.'.join(path)!r} inside {reprlib.repr(table)}")
+    key = next((key for key in table if fold_key(key) == fold_key(path[0])), path[0])
+    return {**table, key: _with_value(table.get(key, {}), path[1:], value)}
+
+
+def _schema_of(table: dict[str, Any]) -> type[Scenario]:
+    world = next((value for key, value in table.items() if fold_key(key) == "world"), None)
+    if world is None:
+        raise BadInputError(f"the key 'world' is missing; choose from {', '.join(WORLDS)}")
+    if fold(str(world)) not in WORLDS:
+        raise unknown("world", str(world), WORLDS)
+    schema: type[Scenario] = resolve_name(WORLDS[fold(world)].scenario)
+    return schema
+
+
+def _explain(problem: ErrorDetails) -> str:
+    steps = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
+    key = "".join(steps).removeprefix(".")
+    if problem["type"] == "value_error":
+        message = str(problem["ctx"]["error"])
+    elif problem["type"] == "missing":
+        message = "is missing"
+    else:
+        should = _PLAIN_WORDS.get(problem["type"], problem["msg"].removeprefix("Input "))
+        given = list(problem["input"]) if isinstance(problem["input"], tuple) else problem["input"]
+        message = f"{should.replace('Tuple s', 's')}, not {reprlib.repr(given)}"
+    return f"{key}: {message}" if key else message

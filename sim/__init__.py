@@ -1,0 +1,1 @@
+"""The worlds: boards, rules, Mesa models, frames and recordings."""

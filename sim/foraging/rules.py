@@ -1,0 +1,146 @@
+"""The rules of foraging. The Mesa model plays by them and the tree search imagines by them."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from adhoclab.sim.arrays import Bools, Floats, Ints, ints
+from adhoclab.sim.chance import Stream
+from adhoclab.sim.compiled import compiled, inlined
+from adhoclab.sim.grid import AGENT, EMPTY, Grid, copy_into, move_all
+
+NORTH, SOUTH, EAST, WEST, LOAD = range(5)  # an adversary's Load is Stay: it has no strength
+MOVES = 4
+ACTIONS = 5
+OFFSETS = ((0, -1), (0, 1), (1, 0), (-1, 0), (0, 0))
+NO_ITEM = -1
+ROUNDING = 1e-9  # so that 0.1 + 0.7 lifts 0.8, and a cone's edge is inside it
+
+
+class Board(NamedTuple):
+    """What never changes in an episode. Obstacles are gaps in the grid."""
+
+    grid: Grid
+    item_cells: Ints  # [item]
+    weights: Floats  # [item]
+
+
+class State(NamedTuple):
+    """What changes, all of it in plain sight."""
+
+    cells: Ints  # [seat]
+    facing: Ints  # [seat]: the last move tried
+    lifted: Ints  # [seat]: the item that it helped to lift in the last step, or NO_ITEM
+    occupant: Ints  # [cell]: an item's number, AGENT or EMPTY
+    items: Ints  # [item]: the first `left[0]` are the items still on the board
+    left: Ints  # [1]
+
+    def copy(self) -> "State":
+        return State(*[array.copy() for array in self])
+
+
+class Referee(NamedTuple):
+    """What the rules need beyond the visible state."""
+
+    strengths: Floats  # [seat]: its level, or 0 for an adversary
+    effort: Floats  # [item]: scratch, zero between steps
+    order: Ints  # [seat]: scratch
+    stream: Stream
+
+
+def make_state(board: Board, cells: Ints, facing: Ints, present: Bools) -> State:
+    occupant = np.full(len(board.grid.x), EMPTY, np.int32)
+    occupant[board.item_cells[present]] = np.flatnonzero(present)
+    occupant[cells] = AGENT
+    items = ints(np.argsort(~present, kind="stable"))
+    lifted = np.full_like(cells, NO_ITEM)
+    return State(cells, facing, lifted, occupant, items, ints([present.sum()]))
+
+
+def make_referee(board: Board, strengths: Floats, stream: Stream) -> Referee:
+    order = np.zeros(len(strengths), np.int32)
+    return Referee(strengths, np.zeros_like(board.weights), order, stream)
+
+
+@compiled
+def step(board: Board, state: State, referee: Referee, actions: Ints) -> int:
+    """Play a joint action in place, and return how many items were collected."""
+    move_all(board.grid, state.cells, state.occupant, actions, referee.order, referee.stream)
+    anyone_loads = False
+    for seat in range(len(actions)):
+        loads = actions[seat] == LOAD
+        state.facing[seat] = state.facing[seat] if loads else actions[seat]
+        state.lifted[seat] = NO_ITEM
+        anyone_loads |= loads
+    return _lift(board, state, referee, actions) if anyone_loads else 0
+
+
+@inlined
+def _lift(board: Board, state: State, referee: Referee, actions: Ints) -> int:
+    before = state.left[0]
+    for seat in range(len(actions)):
+        if actions[seat] == LOAD and referee.strengths[seat] > 0:
+            item = state.lifted[seat] = faced_item(board, state, seat)
+            if item != NO_ITEM:
+                referee.effort[item] += referee.strengths[seat]
+    for seat in range(len(actions)):
+        item = state.lifted[seat]
+        if item != NO_ITEM and is_present(board, state, item):
+            if referee.effort[item] >= board.weights[item] - ROUNDING and referee.effort[item] > 0:
+                _remove(board, state, item)
+            else:
+                state.lifted[seat] = NO_ITEM
+            referee.effort[item] = 0
+    return int(before - state.left[0])
+
+
+@inlined
+def _remove(board: Board, state: State, item: int) -> None:
+    state.occupant[board.item_cells[item]] = EMPTY
+    place = 0
+    while state.items[place] != item:
+        place += 1
+    state.left[0] -= 1
+    state.items[place] = state.items[state.left[0]]
+    state.items[state.left[0]] = item
+
+
+@inlined
+def faced_item(board: Board, state: State, seat: int) -> int:
+    ahead = board.grid.neighbours[state.cells[seat], state.facing[seat]]
+    return max(int(state.occupant[ahead]), NO_ITEM)
+
+
+@inlined
+def is_present(board: Board, state: State, item: int) -> bool:
+    return bool(state.occupant[board.item_cells[item]] == item)
+
+
+@inlined
+def restore(state: State, original: State) -> None:
+    copy_into(state.cells, original.cells)
+    copy_into(state.facing, original.facing)
+    copy_into(state.occupant, original.occupant)
+    copy_into(state.items, original.items)
+    state.left[0] = original.left[0]
+
+
+@inlined
+def squared_reach(grid: Grid, radius: float) -> float:
+    return radius**2 * (grid.width**2 + grid.height**2) + ROUNDING
+
+
+@inlined
+def cone_of(angle: float) -> float:
+    """The signed square of the cosine of half the cone, which spares `sees` a square root."""
+    cosine = np.cos(angle * math.pi)
+    return cosine * np.abs(cosine) - ROUNDING  # type: ignore[no-any-return]
+
+
+@inlined
+def sees(dx: int, dy: int, facing: int, reach: float, cone: float) -> bool:
+    """Whether an offset lies in a view cone, given its `squared_reach` and `cone_of`."""
+    ahead = dx * OFFSETS[facing][0] + dy * OFFSETS[facing][1]
+    squared = dx * dx + dy * dy
+    return (squared <= reach) & (ahead * abs(ahead) >= cone * squared)

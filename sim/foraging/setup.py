@@ -1,0 +1,39 @@
+"""A foraging episode before its first step."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from adhoclab.sim.frame import Seat, Setup
+
+ACTION_NAMES = ("north", "south", "east", "west", "load")
+
+
+class Parameters(NamedTuple):
+    level: float
+    radius: float  # how far it sees, as a share of the board's diagonal
+    angle: float  # the whole width of its view cone, as a share of a full turn
+
+
+@dataclass(frozen=True)
+class Forager(Seat):
+    position: tuple[int, int]
+    facing: int  # the number of a move
+    parameters: Parameters
+
+
+@dataclass(frozen=True)
+class Item:
+    position: tuple[int, int]
+    weight: float
+
+
+@dataclass(frozen=True)
+class ForagingSetup(Setup):
+    world = "foraging"
+    action_names = ACTION_NAMES
+
+    seats: tuple[Forager, ...]
+    size: tuple[int, int]
+    obstacles: tuple[tuple[int, int], ...]
+    items: tuple[Item, ...]
+    believed_types: tuple[str, ...]  # the columns of a learner's belief

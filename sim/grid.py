@@ -1,0 +1,72 @@
+"""Cells and moves, shared by the worlds that have a board.
+
+A cell is the number y * width + x, with x growing east and y growing south.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from adhoclab.sim.arrays import Ints, ints
+from adhoclab.sim.chance import Stream, shuffle_range
+from adhoclab.sim.compiled import inlined
+
+Point = tuple[int, int]
+
+EMPTY = -1  # what `occupant` holds where nothing stands
+AGENT = -2  # and where an agent does; a world numbers its other things from 0
+
+
+class Grid(NamedTuple):
+    width: int
+    height: int
+    x: Ints  # [cell]
+    y: Ints  # [cell]
+    neighbours: Ints  # [cell, action]: where it leads, which is the same cell if it leads nowhere
+
+    def cells(self, points: Iterable[Point]) -> Ints:
+        return ints([y * self.width + x for x, y in points])
+
+    def points(self, cells: Ints | Sequence[int]) -> Ints:
+        """An (x, y) row for each cell."""
+        return ints([self.x[cells], self.y[cells]]).T
+
+
+def make_grid(
+    size: Point, offsets: Sequence[Point], *, torus: bool = False, obstacles: Iterable[Point] = ()
+) -> Grid:
+    """A grid on which action number i moves by offsets[i]."""
+    width, height = size
+    cells = np.arange(width * height, dtype=np.int32)[:, None]
+    y, x = np.divmod(cells, width)
+    to_x, to_y = x + ints(offsets)[:, 0], y + ints(offsets)[:, 1]
+    neighbours = to_y % height * width + to_x % width
+    is_open = np.ones(width * height, bool)
+    is_open[[y * width + x for x, y in obstacles]] = False
+    inside = (to_x % width == to_x) & (to_y % height == to_y)
+    passable = is_open[neighbours] & (inside | torus)
+    return Grid(width, height, x.ravel(), y.ravel(), np.where(passable, neighbours, cells))
+
+
+@inlined
+def move_all(
+    grid: Grid, cells: Ints, occupant: Ints, actions: Ints, order: Ints, stream: Stream
+) -> None:
+    """Apply everyone's moves in a fresh random order. A move into an occupied cell fails."""
+    shuffle_range(stream, order)
+    for turn in range(len(order)):
+        seat = order[turn]
+        origin = cells[seat]
+        wanted = grid.neighbours[origin, actions[seat]]
+        reached = wanted if occupant[wanted] == EMPTY else origin
+        occupant[origin] = EMPTY
+        occupant[reached] = AGENT
+        cells[seat] = reached
+
+
+@inlined
+def copy_into(target: Ints, source: Ints) -> None:
+    """`target[:] = source`, which Numba cannot compile without allocating."""
+    for index in range(len(source)):
+        target[index] = source[index]

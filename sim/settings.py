@@ -1,0 +1,54 @@
+"""The base of every table of settings: strict about meaning, lenient about spelling."""
+
+from typing import Annotated, Any
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+
+from adhoclab.sim.errors import BadInputError, fold, unknown
+
+
+def fold_key(key: str) -> str:
+    return fold(key).replace("-", "_").replace(" ", "_")
+
+
+# Put on a Literal or enum of lower-case words, to accept them in any case.
+AnyCase = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
+Fraction = Annotated[float, Field(ge=0, le=1)]
+
+
+class Section(BaseModel):
+    """One table of a TOML file. A docstring under a field is its documentation."""
+
+    model_config = ConfigDict(
+        strict=True,
+        frozen=True,
+        allow_inf_nan=False,
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy(cls, table: Any) -> Any:
+        if not isinstance(table, dict):
+            return table
+        tidy = {}
+        for written, value in table.items():
+            key = fold_key(str(written))
+            if key not in cls.model_fields:
+                raise unknown("key", written, cls.model_fields)
+            if key in tidy:
+                raise BadInputError(f"the key {key!r} is given twice, in different spellings")
+            tidy[key] = _as_meant(value)
+        return tidy
+
+
+def _as_meant(value: Any) -> Any:
+    """Lists become tuples, 20.0 becomes 20, and NumPy's values become Python's."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return tuple(_as_meant(element) for element in value)
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    return value

@@ -1,0 +1,1 @@
+"""What a person sees: the viewer, exports and plots."""
