@@ -4,16 +4,32 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from adhoclab.agents.foraging.estimators.base import Belief as Belief
+    from adhoclab.agents.foraging.estimators.base import Estimator as Estimator
+    from adhoclab.agents.foraging.guesses import make_guesses as make_guesses
+    from adhoclab.agents.foraging.walkers import Teammate as Teammate
+    from adhoclab.agents.foraging.walkers import Walker as Walker
     from adhoclab.api import model as model
     from adhoclab.api import run as run
     from adhoclab.sim.errors import BadInputError as BadInputError
+    from adhoclab.sim.policy import Briefing as Briefing
+    from adhoclab.sim.policy import Policy as Policy
+    from adhoclab.sim.policy import Transition as Transition
 
 __version__ = "0.1.0"
 
 # Imported on first use, so that the command line starts at once.
 _MODULES = {
     "BadInputError": "adhoclab.sim.errors",
+    "Belief": "adhoclab.agents.foraging.estimators.base",
+    "Briefing": "adhoclab.sim.policy",
+    "Estimator": "adhoclab.agents.foraging.estimators.base",
+    "Policy": "adhoclab.sim.policy",
+    "Teammate": "adhoclab.agents.foraging.walkers",
+    "Transition": "adhoclab.sim.policy",
+    "Walker": "adhoclab.agents.foraging.walkers",
     "batch": "adhoclab.experiments.api",
+    "make_guesses": "adhoclab.agents.foraging.guesses",
     "model": "adhoclab.api",
     "run": "adhoclab.api",
 }
