@@ -1,0 +1,149 @@
+"""Opening a recording, and playing it again through the rules. No agent is ever imported."""
+
+from collections.abc import Iterator
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from pydantic import TypeAdapter, ValidationError
+
+from adhoclab.scenarios.worlds import WORLDS
+from adhoclab.sim.arrays import Fields
+from adhoclab.sim.errors import BadInputError, unknown
+from adhoclab.sim.frame import Frame, Setup
+from adhoclab.sim.policy import Briefing, Policy
+from adhoclab.sim.recording import (
+    AlteredError,
+    Header,
+    Recording,
+    StrPath,
+    read_frames,
+    read_header,
+)
+
+if TYPE_CHECKING:
+    from adhoclab.sim.episode import Episode
+
+
+class CheckFailedError(AssertionError):
+    """The first difference that a check found."""
+
+    def __init__(self, step: int, difference: str) -> None:
+        super().__init__(f"step {step}: {difference}")
+        self.step = step
+
+
+def open_recording(path: StrPath) -> Recording:
+    header = read_header(path)
+    setup = _setup_of(header, path)
+    frames = list(_frames(path, setup))
+    return Recording(header.settings, header.seed, setup, frames, _is_last(frames[-1], setup))
+
+
+def check_recording(path: StrPath) -> str:
+    """Replay a recording. Says what was checked, or raises CheckFailedError."""
+    replay = None
+    try:
+        header = read_header(path)
+        replay = _Replay(_setup_of(header, path), header.seed)
+        for frame in _frames(path, replay.setup):
+            replay.follow(frame)
+    except AlteredError as altered:
+        if replay and altered.found:
+            replay.follow(altered.found)  # the rules may be able to say what is wrong
+        raise CheckFailedError(altered.step, "this was altered after it was recorded") from None
+    ending = "" if _is_last(frame, replay.setup) else ", where the recording is cut short"
+    return f"the rules agree up to step {frame.step}{ending}"
+
+
+def _setup_of(header: Header, path: StrPath) -> Setup:
+    if header.world not in WORLDS:
+        raise BadInputError(f"{path}: {unknown('world', header.world, WORLDS)}")
+    adapter: TypeAdapter[Setup] = TypeAdapter(resolve_name(WORLDS[header.world].setup))
+    try:
+        return adapter.validate_python(header.setup)
+    except ValidationError as error:
+        key = ".".join(map(str, error.errors()[0]["loc"]))
+        raise BadInputError(f"{path}: the recording's setup.{key} cannot be read") from None
+
+
+def _frames(path: StrPath, setup: Setup) -> Iterator[Frame]:
+    frames = read_frames(path, len(setup.seats))
+    if (first := next(frames, None)) is None:
+        raise BadInputError(f"{path}: the recording was cut short before its first frame")
+    yield first
+    yield from frames
+
+
+def _is_last(frame: Frame, setup: Setup) -> bool:
+    return frame.finished or frame.step >= setup.max_steps
+
+
+class _StandIn(Policy[Any]):
+    """Holds a seat, and the mind that was recorded in it, for the metrics to read."""
+
+    recorded: Fields
+
+    def act(self, view: Any) -> int:
+        raise NotImplementedError("a replay chooses every action")
+
+    def mind(self) -> Fields:
+        return self.recorded
+
+
+class _Replay:
+    """A world that is played by a recording's actions."""
+
+    def __init__(self, setup: Setup, seed: int) -> None:
+        self.setup, self.seed, self.step = setup, seed, 0
+        seats, rng = len(setup.seats), np.random.default_rng(seed)
+        self.stand_ins = [_StandIn(Briefing(seat, seats, 0, None, rng)) for seat in range(seats)]
+
+    def follow(self, recorded: Frame) -> None:
+        try:
+            difference = next(_differences(recorded, self._play(recorded)), None)
+        except (ValueError, LookupError, TypeError, AttributeError, RuntimeError) as error:
+            difference = f"the rules cannot play this: {error}"
+        if difference:
+            raise CheckFailedError(self.step, difference)
+        self.step += 1
+
+    def _play(self, recorded: Frame) -> Frame:
+        for stand_in, mind in zip(self.stand_ins, recorded.minds, strict=True):
+            stand_in.recorded = mind
+        if self.step == 0:
+            world = resolve_name(WORLDS[self.setup.world].model)
+            self.model: Episode[Any] = world(self.setup, self.stand_ins, self.seed)
+            return self.model.frame()
+        if len(recorded.actions) != len(self.stand_ins):
+            raise ValueError(f"{len(recorded.actions)} actions for {len(self.stand_ins)} agents")
+        for seat, action in enumerate(recorded.actions):
+            self.model.choose(seat, action)
+        self.model.step()
+        return self.model.frame()
+
+
+def _differences(recorded: Frame, replayed: Frame) -> Iterator[str]:
+    theirs, ours = (
+        {"step": frame.step, **frame.state, "finished": frame.finished, **frame.metrics}
+        for frame in (recorded, replayed)
+    )
+    for name, value in ours.items():
+        if name not in theirs:
+            yield f"{name} is missing from the recording"
+            continue
+        said, found = np.asarray(theirs[name]), np.asarray(value)
+        if said.shape != found.shape:
+            yield f"{name} has shape {said.shape} in the recording, and {found.shape} by the rules"
+        elif not (same := _same(said, found)).all():
+            row = tuple(np.argwhere(~same)[0, :1].tolist())
+            label = f"{name}{list(row) or ''}"
+            yield f"{label} is {said[row].tolist()}, but the rules give {found[row].tolist()}"
+
+
+def _same(said: Any, found: Any) -> Any:
+    """Floats may differ in their last digits from one machine to another."""
+    equal = np.asarray(said == found)
+    if equal.all() or found.dtype.kind != "f":
+        return equal
+    return np.isclose(said, found, rtol=1e-9, atol=1e-9, equal_nan=True)
