@@ -1,0 +1,1 @@
+"""Pursuit: predators close in on a prey that wanders a torus."""

@@ -1,0 +1,65 @@
+"""Pursuit as a Mesa model."""
+
+from collections.abc import Iterator, Sequence
+from statistics import fmean
+from typing import Any
+
+from adhoclab.sim.arrays import Fields, Ints
+from adhoclab.sim.frame import Debrief
+from adhoclab.sim.grid import Grid
+from adhoclab.sim.policy import Policy
+from adhoclab.sim.pursuit import metrics, rules
+from adhoclab.sim.pursuit.setup import PursuitSetup
+from adhoclab.sim.pursuit.view import PursuitView
+from adhoclab.sim.space import GridEpisode
+
+
+class PursuitModel(GridEpisode[PursuitView]):
+    setup: PursuitSetup
+    torus = True
+
+    def __init__(
+        self, setup: PursuitSetup, policies: Sequence[Policy[PursuitView]], seed: int
+    ) -> None:
+        self.board = rules.make_board(setup.size, setup.tasks)
+        self.cells = self.layout.cells(seat.position for seat in setup.seats)
+        self.caught = rules.is_caught(self.board, self.cells, setup.task)
+        self._examiner = metrics.Examiner(setup)
+        super().__init__(setup, policies, seed)
+        self.referee = rules.make_referee(self.board, self.cells, self.stream)
+        self.reward += self.caught
+        self.lay_grid()
+
+    @property
+    def layout(self) -> Grid:
+        return self.board.grid
+
+    def pieces(self) -> Iterator[tuple[Any, int]]:
+        return zip(self.players, self.cells, strict=True)
+
+    def look(self) -> list[PursuitView]:
+        return [PursuitView(self.board, self.cells.copy())] * len(self.players)
+
+    def apply(self, actions: Ints) -> float:
+        self.caught = rules.step(self.board, self.cells, self.referee, actions, self.setup.task)
+        self.follow(self.cells)
+        return float(self.caught)
+
+    def is_finished(self) -> bool:
+        return self.caught
+
+    def snapshot(self) -> Fields:
+        return {"positions": self.layout.points(self.cells)}
+
+    def measure(self) -> dict[str, float]:
+        errors = [self._examiner.errors(learner.policy.mind()) for learner in self.learners]
+        if len(errors) > 1:
+            errors = [{name: fmean(each[name] for each in errors) for name in errors[0]}]
+        # A prey that is caught where it starts counts too, though no step paid for it.
+        return {"reward": float(self.caught), **(errors[0] if errors else {})}
+
+    def debrief(self) -> Debrief:
+        if not self.learners:
+            return Debrief("The team had no learner.", [])
+        learner = self.learners[0]
+        return metrics.debrief(self.setup, learner.seat, learner.policy.mind())

@@ -1,0 +1,102 @@
+"""The rules of pursuit. The Mesa model plays by them and the tree search imagines by them.
+
+The whole state is `cells`, a cell for each seat. The prey has the last seat.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from adhoclab.sim.arrays import Ints, ints
+from adhoclab.sim.chance import Stream
+from adhoclab.sim.compiled import compiled, inlined
+from adhoclab.sim.grid import AGENT, EMPTY, Grid, Point, make_grid, move_all
+from adhoclab.sim.pursuit.setup import Task
+
+EAST, WEST, SOUTH, NORTH, STAY = range(5)
+MOVES = 4
+ACTIONS = 5
+OFFSETS = ((1, 0), (-1, 0), (0, 1), (0, -1), (0, 0))
+PREY = -1  # its seat
+
+
+class Board(NamedTuple):
+    """What never changes in an episode, and is no secret."""
+
+    grid: Grid
+    posts: Ints  # [task, the prey's cell, post]: the cells that predators must hold
+
+
+class Referee(NamedTuple):
+    """What the rules need beyond the visible state."""
+
+    occupant: Ints  # [cell]: AGENT or EMPTY
+    order: Ints  # [seat]: scratch
+    stream: Stream
+
+
+@lru_cache(maxsize=8)
+def make_board(size: Point, tasks: tuple[Task, ...]) -> Board:
+    posts = [make_grid(size, task.offsets, torus=True).neighbours for task in tasks]
+    return Board(make_grid(size, OFFSETS, torus=True), ints(posts))
+
+
+def make_referee(board: Board, cells: Ints, stream: Stream) -> Referee:
+    occupant = np.full(len(board.grid.x), EMPTY, np.int32)
+    occupant[cells] = AGENT
+    return Referee(occupant, np.zeros_like(cells), stream)
+
+
+@compiled
+def step(board: Board, cells: Ints, referee: Referee, actions: Ints, task: int) -> bool:
+    """Play a joint action in place, and return whether it caught the prey."""
+    move_all(board.grid, cells, referee.occupant, actions, referee.order, referee.stream)
+    return is_caught(board, cells, task)
+
+
+@inlined
+def is_caught(board: Board, cells: Ints, task: int) -> bool:
+    for post in range(board.posts.shape[2]):
+        if not is_held(cells, board.posts[task, cells[PREY], post]):
+            return False
+    return True
+
+
+@inlined
+def is_held(cells: Ints, cell: int) -> bool:
+    held = False
+    for seat in range(len(cells)):
+        held |= cells[seat] == cell
+    return bool(held)
+
+
+@inlined
+def place(cells: Ints, referee: Referee, wanted: Ints) -> None:
+    """Pick everyone up and put them down on the wanted cells."""
+    for seat in range(len(cells)):
+        referee.occupant[cells[seat]] = EMPTY
+    for seat in range(len(cells)):
+        cells[seat] = wanted[seat]
+        referee.occupant[cells[seat]] = AGENT
+
+
+@inlined
+def gaps(grid: Grid, origin: int, goal: int) -> tuple[int, int]:
+    """The shorter way round on each axis, with its sign. Half the board counts as positive."""
+    return (
+        _shorter(grid.x[goal] - grid.x[origin], grid.width),
+        _shorter(grid.y[goal] - grid.y[origin], grid.height),
+    )
+
+
+@inlined
+def _shorter(gap: int, side: int) -> int:
+    return gap - side * (2 * gap > side) + side * (2 * gap <= -side)
+
+
+@inlined
+def distance(grid: Grid, origin: int, goal: int) -> int:
+    """Manhattan distance on the torus."""
+    dx, dy = abs(grid.x[goal] - grid.x[origin]), abs(grid.y[goal] - grid.y[origin])
+    return int(min(dx, grid.width - dx) + min(dy, grid.height - dy))
