@@ -85,13 +85,13 @@ def place(cells: Ints, referee: Referee, wanted: Ints) -> None:
 def gaps(grid: Grid, origin: int, goal: int) -> tuple[int, int]:
     """The shorter way round on each axis, with its sign. Half the board counts as positive."""
     return (
-        _shorter(grid.x[goal] - grid.x[origin], grid.width),
-        _shorter(grid.y[goal] - grid.y[origin], grid.height),
+        shorter_way(grid.x[goal] - grid.x[origin], grid.width),
+        shorter_way(grid.y[goal] - grid.y[origin], grid.height),
     )
 
 
 @inlined
-def _shorter(gap: int, side: int) -> int:
+def shorter_way(gap: int, side: int) -> int:
     return gap - side * (2 * gap > side) + side * (2 * gap <= -side)
 
 

@@ -1,0 +1,1 @@
+"""Predators: the standard types, and the learners that join them."""
