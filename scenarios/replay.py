@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from pydantic import TypeAdapter, ValidationError
 
+from adhoclab.scenarios.checking import CheckFailedError
 from adhoclab.scenarios.worlds import WORLDS
 from adhoclab.sim.arrays import Fields
 from adhoclab.sim.errors import BadInputError, unknown
@@ -23,14 +24,6 @@ from adhoclab.sim.recording import (
 
 if TYPE_CHECKING:
     from adhoclab.sim.episode import Episode
-
-
-class CheckFailedError(AssertionError):
-    """The first difference that a check found."""
-
-    def __init__(self, step: int, difference: str) -> None:
-        super().__init__(f"step {step}: {difference}")
-        self.step = step
 
 
 def open_recording(path: StrPath) -> Recording:
@@ -94,6 +87,8 @@ class _StandIn(Policy[Any]):
 class _Replay:
     """A world that is played by a recording's actions."""
 
+    model: "Episode[Any]"  # built at the first frame, whose minds its metrics read
+
     def __init__(self, setup: Setup, seed: int) -> None:
         self.setup, self.seed, self.step = setup, seed, 0
         seats, rng = len(setup.seats), np.random.default_rng(seed)
@@ -113,13 +108,13 @@ class _Replay:
             stand_in.recorded = mind
         if self.step == 0:
             world = resolve_name(WORLDS[self.setup.world].model)
-            self.model: Episode[Any] = world(self.setup, self.stand_ins, self.seed)
-            return self.model.frame()
-        if len(recorded.actions) != len(self.stand_ins):
+            self.model = world(self.setup, self.stand_ins, self.seed)
+        elif len(recorded.actions) != len(self.stand_ins):
             raise ValueError(f"{len(recorded.actions)} actions for {len(self.stand_ins)} agents")
-        for seat, action in enumerate(recorded.actions):
-            self.model.choose(seat, action)
-        self.model.step()
+        else:
+            for seat, action in enumerate(recorded.actions):
+                self.model.choose(seat, action)
+            self.model.step()
         return self.model.frame()
 
 

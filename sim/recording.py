@@ -156,7 +156,7 @@ def _lines(path: StrPath) -> Iterator[bytes]:
     with open(path, "rb") as file:
         if os.fstat(file.fileno()).st_size > MAX_FILE_BYTES:
             raise BadInputError(f"{path}: the file is over the limit of {MAX_FILE_BYTES:,} bytes")
-        source = gzip.open(file) if file.peek(2).startswith(_GZIP_MAGIC) else file
+        source = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(_GZIP_MAGIC) else file
         try:
             while line := source.readline(MAX_LINE_BYTES):
                 yield line

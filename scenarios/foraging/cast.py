@@ -21,9 +21,8 @@ def build_model(scenario: ForagingScenario, setup: ForagingSetup, seed: int) -> 
     grid = opening(setup).board.grid
     router = Router(grid, grid.cells(setup.obstacles).tolist())
     truth = Truth(setup, [])
-    truth.policies.extend(
-        _policy(scenario, truth, router, seat, seed) for seat in range(len(setup.seats))
-    )
+    policies = [_policy(scenario, truth, router, seat, seed) for seat in range(len(setup.seats))]
+    truth.policies.extend(scenario.with_scripts(policies))
     return ForagingModel(setup, truth.policies, seed)
 
 
@@ -34,10 +33,9 @@ def _policy(
         return seat, len(truth.setup.seats), ACTIONS, options, generator(seed, purpose, seat)
 
     me = truth.setup.seats[seat]
-    policy: Policy[ForagingView]
     if me.role == Role.TEAMMATE:
         briefing: Any = ForagingBriefing(*basics(scenario.teammates), router=router)
-        policy = names.TYPES.build(me.policy, briefing, truth)
+        policy: Policy[ForagingView] = names.TYPES.build(me.policy, briefing, truth)
         return Noisy(policy, scenario.teammates.noise) if scenario.teammates.noise else policy
     if me.role == Role.ADVERSARY:
         briefing = ForagingBriefing(*basics(scenario.adversary), router=router)

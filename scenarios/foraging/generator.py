@@ -1,96 +1,123 @@
-"""Random foraging boards, on which every item can be reached and lifted by two."""
+"""Foraging boards: what the map draws, and the rest by chance.
 
-from collections.abc import Iterator
+An item that is placed by chance can always be reached, and lifted by two.
+"""
+
+from collections.abc import Container, Iterator
 from itertools import islice
 
-import networkx as nx
 import numpy as np
 
+from adhoclab.scenarios.drawing import Point
+from adhoclab.scenarios.foraging.floor import Floor
 from adhoclab.scenarios.foraging.schema import ForagingScenario
+from adhoclab.scenarios.foraging.scripted import ITEMS, WALL, PlacedForager
 from adhoclab.sim.chance import Purpose, generator
-from adhoclab.sim.foraging.routes import Graph, board_graph
-from adhoclab.sim.foraging.rules import MOVES, OFFSETS
 from adhoclab.sim.foraging.setup import Forager, ForagingSetup, Item, Parameters
 from adhoclab.sim.frame import Role
-from adhoclab.sim.grid import Point, make_grid
 
 _CELLS_TO_TRY = 20_000  # so a small board gets many attempts, and a large one is refused quickly
 _OPEN_SIDES = 2  # one for a teammate that is stuck at an item, and one for its helper
+_FACINGS = 4
 
 
 def generate(scenario: ForagingScenario, seed: int) -> ForagingSetup:
     rng = generator(seed, Purpose.BOARD)
-    obstacles, items, free = _lay_out(scenario, rng)
-    weights = rng.random(len(items)).tolist()
-    starts = [free[index] for index in rng.permutation(len(free))]
+    obstacles, places = _lay_out(scenario, rng)
+    items = tuple(map(Item, places, _weights(scenario, rng)))
+    if scenario.drawing and scenario.cast:
+        starts = [scenario.drawing.named[letter] for letter in scenario.cast]
+    else:
+        free = _shuffled(scenario.size, {*obstacles, *places}, rng)
+        starts = list(islice(free, scenario.agent_count))
     return ForagingSetup(
         max_steps=scenario.max_steps,
         seats=_roster(scenario, starts, generator(seed, Purpose.ROSTER)),
         size=scenario.size,
         obstacles=tuple(obstacles),
-        items=tuple(map(Item, items, weights)),
+        items=items,
         believed_types=scenario.learner.types,
     )
 
 
 def _lay_out(
     scenario: ForagingScenario, rng: np.random.Generator
-) -> tuple[list[Point], list[Point], list[Point]]:
-    """The obstacles, the items, and the cells that are left."""
-    width, height = scenario.size
-
-    def points(cells: list[int]) -> list[Point]:
-        return [(cell % width, cell // width) for cell in cells]
-
-    for _ in range(1 + _CELLS_TO_TRY // (width * height + 100)):
-        floor = board_graph(make_grid(scenario.size, OFFSETS), ())
-        obstacles = list(islice(_place_obstacles(floor, rng), scenario.obstacles))
-        items = list(islice(_place_items(floor, rng), scenario.items))
-        if len(obstacles) == scenario.obstacles and len(items) == scenario.items:
-            return points(obstacles), points(items), points(list(floor))
+) -> tuple[list[Point], list[Point]]:
+    """Where the obstacles and the items are."""
+    size, drawing = scenario.size, scenario.drawing
+    walls = list(drawing.find(WALL)) if drawing else []
+    if drawing and (items := list(drawing.find(ITEMS))):
+        return walls, items
+    agents = set(drawing.named.values()) if drawing else set()
+    for _ in range(1 + _CELLS_TO_TRY // (size[0] * size[1] + 100)):
+        floor = Floor(size, walls)
+        room = filter(floor.take, _shuffled(size, floor.taken, rng))
+        obstacles = [*walls, *islice(room, scenario.obstacles - len(walls))]
+        if len(obstacles) == scenario.obstacles:
+            items = list(islice(_place_items(floor, {*obstacles, *agents}, rng), scenario.items))
+            if len(items) == scenario.items:
+                return obstacles, items
     raise scenario.overfull()
 
 
-def _place_obstacles(floor: Graph, rng: np.random.Generator) -> Iterator[int]:
-    return (cell for cell in rng.permutation(list(floor)).tolist() if _take(floor, cell))
+def _shuffled(size: Point, without: Container[Point], rng: np.random.Generator) -> Iterator[Point]:
+    width, height = size
+    for cell in rng.permutation(width * height).tolist():
+        if (point := (cell % width, cell // width)) not in without:
+            yield point
 
 
-def _place_items(floor: Graph, rng: np.random.Generator) -> Iterator[int]:
-    beside_an_item: set[int] = set()
-    for cell in rng.permutation(list(floor)).tolist():
-        sides = list(floor[cell])
-        if cell not in beside_an_item and len(sides) >= _OPEN_SIDES and _take(floor, cell):
-            beside_an_item.update(sides)
-            yield cell
+def _place_items(floor: Floor, barred: set[Point], rng: np.random.Generator) -> Iterator[Point]:
+    for point in _shuffled((floor.width, floor.height), barred, rng):
+        sides = floor.open_sides(point)
+        if len(sides) >= _OPEN_SIDES and floor.take(point):
+            barred.update(sides)
+            yield point
 
 
-def _take(floor: Graph, cell: int) -> bool:
-    """Remove a cell from the floor, unless that would cut the floor in two."""
-    sides = list(floor[cell])
-    floor.remove_node(cell)
-    if all(nx.has_path(floor, sides[0], side) for side in sides[1:]):
-        return True
-    floor.add_edges_from((cell, side) for side in sides)
-    return False
+def _weights(scenario: ForagingScenario, rng: np.random.Generator) -> list[float]:
+    weights: list[float] = rng.random(scenario.items).tolist()
+    symbols = scenario.drawing.find(ITEMS).values() if scenario.drawing else ()
+    for item, symbol in enumerate(symbols):
+        drawn = int(symbol) / 10 if symbol.isdigit() else weights[item]
+        weights[item] = float(scenario.weights.get(symbol, drawn))
+    return weights
 
 
 def _roster(
     scenario: ForagingScenario, starts: list[Point], rng: np.random.Generator
 ) -> tuple[Forager, ...]:
-    """The agents, shuffled so that a seat's number says nothing of its role."""
-    team, adversary, learner = scenario.teammates, scenario.adversary, scenario.learner
-    drawn = [team.types[int(draw * len(team.types))] for draw in rng.random(team.size)]
-    parameters = rng.uniform(*team.parameter_range, (team.size, 3)).tolist()
-    cast = [
-        (Role.TEAMMATE, name, Parameters(*row))
-        for name, row in zip(team.lineup or drawn, parameters, strict=True)
+    cast = list(scenario.cast.values()) or _anonymous(scenario)
+    agents = [_forager(scenario, *placed, rng) for placed in zip(cast, starts, strict=True)]
+    if not scenario.cast:
+        rng.shuffle(agents)  # a seat's number must not betray its role
+    return tuple(agents)
+
+
+def _anonymous(scenario: ForagingScenario) -> list[PlacedForager]:
+    """The agents that the counts ask for. Teammates draw first, so the rest cannot change them."""
+    anyone, team = scenario.unscripted, scenario.teammates
+    return [
+        *(anyone.model_copy(update={"type": name}) for name in team.lineup or [None] * team.count),
+        *[anyone.model_copy(update={"role": "learner"})] * scenario.learner.count,
+        *[anyone.model_copy(update={"role": "adversary"})] * scenario.adversary.count,
     ]
-    cast += [
-        (Role.LEARNER, learner.policy, Parameters(1, learner.radius, learner.angle))
-    ] * learner.count
-    cast += [(Role.ADVERSARY, adversary.policy, Parameters(1, 1, 1))] * adversary.count
-    agents = [
-        Forager(role, policy, start, int(rng.integers(MOVES)), parameters)
-        for (role, policy, parameters), start in zip(cast, starts, strict=False)
-    ]
-    return tuple(agents[index] for index in rng.permutation(len(agents)))
+
+
+def _forager(
+    scenario: ForagingScenario, given: PlacedForager, start: Point, rng: np.random.Generator
+) -> Forager:
+    team, learner = scenario.teammates, scenario.learner
+    turn, kind, *shares = rng.random(5).tolist()  # all five always, so that setting one is local
+    facing = given.actions[given.facing] if given.facing else int(turn * _FACINGS)
+    if given.role == "learner":
+        sight = Parameters(1.0, learner.radius, learner.angle)
+        return Forager(Role.LEARNER, learner.policy, start, facing, sight)
+    if given.role == "adversary":
+        sight = Parameters(1.0, 1.0, 1.0)
+        return Forager(Role.ADVERSARY, scenario.adversary.policy, start, facing, sight)
+    low, high = team.parameter_range
+    level, radius, angle = (low + (high - low) * share for share in shares)
+    parameters = Parameters(given.level or level, given.radius or radius, given.angle or angle)
+    policy = given.type or team.types[int(kind * len(team.types))]
+    return Forager(Role.TEAMMATE, policy, start, facing, parameters)
