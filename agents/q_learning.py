@@ -11,7 +11,7 @@ from adhoclab.sim.settings import Fraction, Section
 class QOptions(Section):
     exploration: Fraction = 0.0
     """ε: the chance of a uniform action."""
-    rate: float = Field(0.1, gt=0, le=1)
+    rate: float = Field(default=0.1, gt=0, le=1)
     """α: how far a value moves towards each new estimate."""
     discount: Fraction = 0.9
     """γ: what a reward one step later is worth."""

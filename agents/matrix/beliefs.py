@@ -1,0 +1,81 @@
+"""The beliefs about the task that play can lead to, and how one leads to another."""
+
+import heapq
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from adhoclab.sim.arrays import Floats
+
+Indices = NDArray[np.intp]
+
+_DECIMALS = 4  # beliefs that agree this far are one
+_MAX_MET = 5000  # under noise there is no end of beliefs, so the search has to stop
+
+
+class BeliefGraph(NamedTuple):
+    """Edge i: with `chance[i]`, the reply to `window[i]` turns `source[i]` into `target[i]`."""
+
+    beliefs: Floats  # [belief, task]; the prior is first
+    source: Indices
+    window: Indices
+    target: Indices
+    chance: Floats
+    exact: bool  # false if some beliefs stand in for others that were left out
+
+
+def explore(chances: Floats, prior: Floats, limit: int) -> BeliefGraph:
+    """Follow Bayes' rule from the prior under `chances[window, reply, task]`, likeliest first.
+
+    The prior and each certainty are always kept, and others up to `limit` in all. A belief
+    that is met but not kept is replaced by the nearest that is.
+    """
+    met = _Frontier()
+    met.add(np.vstack([prior, np.eye(len(prior))]), np.ones(len(prior) + 1))
+    essential = len(met.beliefs)
+    kept: list[int] = []
+    edges = []
+    while met.queue and (len(kept) < essential or (len(kept) < limit and not met.is_full)):
+        reach, number = met.pop()
+        evidence = chances @ met.beliefs[number]
+        window, reply = evidence.nonzero()
+        chance = evidence[window, reply]
+        posteriors = chances[window, reply] * met.beliefs[number] / chance[:, None]
+        target = met.add(posteriors, reach * chance)
+        edges.append((np.full(len(window), len(kept)), window, target, chance))
+        kept.append(number)
+    source, window, target, chance = map(np.concatenate, zip(*edges, strict=True))
+    everything = np.array(met.beliefs)
+    _, nearest = KDTree(everything[kept]).query(everything)
+    stand_in = np.asarray(nearest)[target]
+    return BeliefGraph(everything[kept], source, window, stand_in, chance, not met.queue)
+
+
+class _Frontier:
+    """Numbers each belief as it is first met, and queues it by the chance of meeting it."""
+
+    def __init__(self) -> None:
+        self.beliefs: list[Floats] = []
+        self.queue: list[tuple[float, int]] = []
+        self._numbers: dict[bytes, int] = {}
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.beliefs) >= _MAX_MET
+
+    def add(self, beliefs: Floats, reach: Floats) -> Indices:
+        keys = beliefs.round(_DECIMALS).view(f"V{beliefs[0].nbytes}").ravel()
+        distinct, first, inverse = np.unique(keys, return_index=True, return_inverse=True)
+        numbers = np.empty(len(distinct), np.intp)
+        for place in first.argsort().tolist():
+            numbers[place] = self._numbers.setdefault(distinct[place].tobytes(), len(self.beliefs))
+            if numbers[place] == len(self.beliefs):
+                heapq.heappush(self.queue, (-min(reach[first[place]], 1), len(self.beliefs)))
+                self.beliefs.append(beliefs[first[place]].copy())
+        return numbers[inverse]
+
+    def pop(self) -> tuple[float, int]:
+        priority, number = heapq.heappop(self.queue)
+        return -priority, number

@@ -1,0 +1,1 @@
+"""Repeated cooperative matrix games, in which the learner is not told the task."""

@@ -1,0 +1,29 @@
+"""A matrix game before its first step."""
+
+from dataclasses import dataclass
+
+from adhoclab.sim.frame import Setup
+
+LEARNER, TEAMMATE = 0, 1  # the seats; many teammates share one, as a meta-agent
+
+Table = tuple[tuple[float, ...], ...]  # [action, reply]
+
+
+@dataclass(frozen=True)
+class MatrixSetup(Setup):
+    """The learner's choices are called actions, and the teammate's are called replies."""
+
+    world = "matrix"
+
+    task_names: tuple[str, ...]
+    actions: tuple[str, ...]
+    replies: tuple[str, ...]
+    payoffs: tuple[Table, ...]  # [task]
+    task: int  # the true one, from 0
+    memory: int
+    noise: float
+    discount: float
+
+    @property
+    def action_names(self) -> tuple[str, ...]:  # type: ignore[override]
+        return self.actions
