@@ -1,6 +1,7 @@
 """Finding and reading the TOML files that users write, and the bundled ones."""
 
 import os
+import re
 import tomllib
 from pathlib import Path
 from typing import Any
@@ -46,4 +47,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise BadInputError(f"{path}: this is not valid TOML: {error}") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
+        quoted = f"\n  {line[:80]}" if line.isprintable() and line else ""
+        raise BadInputError(f"{path}: this is not valid TOML: {error}{quoted}") from None

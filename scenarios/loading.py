@@ -27,6 +27,9 @@ _PLAIN_WORDS = {
     "model_type": "should be a table",
     "dict_type": "should be a table",
     "int_type": "should be a whole number",
+    "float_type": "should be a number",
+    "string_type": "should be text in quotes",
+    "bool_type": "should be true or false",
 }
 
 
@@ -43,7 +46,7 @@ def load_scenario(source: Source, overrides: Overrides | None = None) -> Scenari
         table, origin, folder = read_toml(path), str(source), path.parent
     try:
         for key, value in (overrides or {}).items():
-            table = _with_value(table, key.split("."), value)
+            table = _with_value(table, str(key).split("."), value)
         schema = _schema_of(table)
     except BadInputError as error:
         raise BadInputError(f"{origin}: {error}") from None
@@ -55,8 +58,12 @@ def validate(schema: type[AnySection], table: Any, origin: str, folder: Path) ->
     try:
         return schema.model_validate(table, context={"folder": folder})
     except ValidationError as error:
-        problems = [f"{origin}: {_explain(problem)}" for problem in error.errors()]
+        problems = [
+            f"{origin}: {_explain(problem)}" for problem in error.errors() if not _follows(problem)
+        ]
         raise BadInputError("\n".join(problems[:_MAX_PROBLEMS])) from None
+    except RecursionError:
+        raise BadInputError(f"{origin}: a value is nested too deeply") from None
 
 
 def parse_assignment(text: str) -> tuple[str, Any]:
@@ -79,16 +86,21 @@ def _with_value(table: Any, path: list[str], value: Any) -> Any:
         if not (isinstance(table, dict) and isinstance(value, Mapping)):
             return value
         for key, inner in value.items():
-            table = _with_value(table, [key], inner)
+            table = _with_value(table, [str(key)], inner)
         return table
     if not isinstance(table, dict):
         raise BadInputError(f"cannot set {'.'.join(path)!r} inside {reprlib.repr(table)}")
-    key = next((key for key in table if fold_key(key) == fold_key(path[0])), path[0])
+    key = _spelling(table, path[0])
     return {**table, key: _with_value(table.get(key, {}), path[1:], value)}
 
 
+def _spelling(table: dict[str, Any], key: str) -> str:
+    """A key as the table already spells it."""
+    return next((known for known in table if fold_key(str(known)) == fold_key(key)), key)
+
+
 def _schema_of(table: dict[str, Any]) -> type[Scenario]:
-    world = next((value for key, value in table.items() if fold_key(key) == "world"), None)
+    world = table.get(_spelling(table, "world"))
     if world is None:
         raise BadInputError(f"the key 'world' is missing; choose from {', '.join(WORLDS)}")
     if fold(str(world)) not in WORLDS:
@@ -97,9 +109,14 @@ def _schema_of(table: dict[str, Any]) -> type[Scenario]:
     return schema
 
 
+def _follows(problem: ErrorDetails) -> bool:
+    """A list that is too short only because its elements were refused."""
+    return problem["type"] == "too_short" and len(problem["input"]) >= problem["ctx"]["min_length"]
+
+
 def _explain(problem: ErrorDetails) -> str:
     steps = (f"[{part + 1}]" if isinstance(part, int) else f".{part}" for part in problem["loc"])
-    key = "".join(steps).removeprefix(".")
+    key = "".join(steps).removeprefix(".").removesuffix(".[key]")
     if problem["type"] == "value_error":
         message = str(problem["ctx"]["error"])
     elif problem["type"] == "missing":
@@ -107,5 +124,6 @@ def _explain(problem: ErrorDetails) -> str:
     else:
         should = _PLAIN_WORDS.get(problem["type"], problem["msg"].removeprefix("Input "))
         given = list(problem["input"]) if isinstance(problem["input"], tuple) else problem["input"]
-        message = f"{should.replace('Tuple s', 's')}, not {reprlib.repr(given)}"
+        should = should.removeprefix("Tuple ").partition(" after validation")[0]
+        message = f"{should}, not {reprlib.repr(given)}"
     return f"{key}: {message}" if key else message

@@ -5,6 +5,7 @@ from typing import Any
 from adhoclab.agents.basic import Noisy
 from adhoclab.agents.foraging.briefing import ForagingBriefing, Truth
 from adhoclab.agents.foraging.learner import Learner, LearnerBriefing
+from adhoclab.scenarios.catalogue import Catalogue
 from adhoclab.scenarios.foraging import names
 from adhoclab.scenarios.foraging.schema import ForagingScenario
 from adhoclab.sim.chance import Purpose, generator
@@ -32,16 +33,18 @@ def _policy(
     def basics(options: Any, purpose: Purpose = Purpose.POLICY) -> Any:
         return seat, len(truth.setup.seats), ACTIONS, options, generator(seed, purpose, seat)
 
-    me = truth.setup.seats[seat]
-    if me.role == Role.TEAMMATE:
-        briefing: Any = ForagingBriefing(*basics(scenario.teammates), router=router)
-        policy: Policy[ForagingView] = names.TYPES.build(me.policy, briefing, truth)
-        return Noisy(policy, scenario.teammates.noise) if scenario.teammates.noise else policy
-    if me.role == Role.ADVERSARY:
-        briefing = ForagingBriefing(*basics(scenario.adversary), router=router)
-        policy = names.ADVERSARIES.build(me.policy, briefing, truth)
+    def build(catalogue: Catalogue, briefing: Briefing[Any]) -> Policy[ForagingView]:
+        policy: Policy[ForagingView] = catalogue.build(me.policy, briefing, truth)
         return policy
-    briefing = Briefing(*basics(scenario.learner, Purpose.ESTIMATOR))
-    estimator = names.ESTIMATORS.build(scenario.learner.estimator, briefing, truth)
-    briefing = LearnerBriefing(*basics(scenario.learner), router=router, estimator=estimator)
-    return Learner(names.LEARNERS.build(me.policy, briefing, truth), estimator)
+
+    me, team, learner = truth.setup.seats[seat], scenario.teammates, scenario.learner
+    if me.role == Role.TEAMMATE:
+        teammate = build(names.TYPES, ForagingBriefing(*basics(team), router=router))
+        return Noisy(teammate, team.noise) if team.noise else teammate
+    if me.role == Role.ADVERSARY:
+        briefing: Briefing[Any] = ForagingBriefing(*basics(scenario.adversary), router=router)
+        return build(names.ADVERSARIES, briefing)
+    briefing = Briefing(*basics(learner, Purpose.ESTIMATOR))
+    estimator = names.ESTIMATORS.build(learner.estimator, briefing, truth)
+    briefing = LearnerBriefing(*basics(learner), router=router, estimator=estimator)
+    return Learner(build(names.LEARNERS, briefing), estimator)

@@ -1,0 +1,77 @@
+"""A scenario as commented TOML, to start a file from. The comments are the schema's docstrings."""
+
+import textwrap
+from collections.abc import Container, Iterator, Mapping
+from typing import Any, Literal, get_args, get_origin
+
+import tomlkit
+from pydantic.fields import FieldInfo
+
+from adhoclab.scenarios.catalogue import Catalogue
+from adhoclab.scenarios.schema import Scenario
+from adhoclab.sim.settings import Section
+
+_WIDTH = 100
+
+
+def as_toml(scenario: Scenario) -> str:
+    """It loads back as the same scenario. What is implied is commented out, so it follows edits."""
+    implied = {key for key, _, _ in scenario.implied()}
+    return "\n".join(_table(scenario, scenario.settings(), "", implied)) + "\n"
+
+
+def describe(field: FieldInfo) -> str:
+    """A field's docstring, and the words that it accepts."""
+    text = " ".join((field.description or "").split())
+    words = dict.fromkeys(_words((field.annotation, *field.metadata)))
+    return f"{text} Choices: {', '.join(f'`{word}`' for word in words)}." if words else text
+
+
+def _words(parts: tuple[Any, ...]) -> Iterator[str]:
+    for part in parts:
+        validator = getattr(part, "func", None)
+        if isinstance(catalogue := getattr(validator, "__self__", None), Catalogue):
+            yield from catalogue.entries
+        elif get_origin(part) is Literal:
+            yield from get_args(part)
+        else:
+            yield from _words(get_args(part))
+
+
+def _table(
+    section: Section, plain: dict[str, Any], prefix: str, implied: Container[str]
+) -> Iterator[str]:
+    tables: list[str] = []  # in TOML they must follow the plain keys
+    for name, field in type(section).model_fields.items():
+        key, value = prefix + name, getattr(section, name)
+        comment = [f"# {line}" for line in textwrap.wrap(describe(field), _WIDTH - 2)]
+        if isinstance(value, Section):
+            tables += ["", *comment, f"[{key}]", *_table(value, plain[name], f"{key}.", implied)]
+        elif members := list(_members(key, value)):
+            tables += ["", *comment, "\n\n".join(members)]
+        elif value is None or value == {} or value == field.default == ():
+            yield from [*comment, f"# {name} = ..."]
+        else:
+            follows = key in implied and name not in section.model_fields_set
+            yield from [*comment, ("# " if follows else "") + _assignment(name, plain[name])]
+    yield from tables
+
+
+def _members(key: str, value: Any) -> Iterator[str]:
+    """A list or dict of tables. These repeat, so each shows only what differs from the default."""
+    if isinstance(value, Mapping):
+        titled = [(f"[{key}.{name}]", member) for name, member in value.items()]
+    else:
+        titled = [(f"[[{key}]]", member) for member in value] if isinstance(value, tuple) else []
+    for title, member in titled:
+        if isinstance(member, Section):
+            plain = member.model_dump(mode="json", exclude_defaults=True)
+            yield "\n".join([title, *(_assignment(*pair) for pair in plain.items())])
+
+
+def _assignment(name: str, value: Any) -> str:
+    if name == "map":
+        return f'{name} = """\n{value}"""'
+    inline = tomlkit.array()  # inside an array, tables are written inline
+    inline.append(value)
+    return f"{name} = {inline.as_string()[1:-1]}"
