@@ -7,10 +7,16 @@ if TYPE_CHECKING:
     from adhoclab.agents.foraging.estimators.base import Belief as Belief
     from adhoclab.agents.foraging.estimators.base import Estimator as Estimator
     from adhoclab.agents.foraging.guesses import make_guesses as make_guesses
+    from adhoclab.agents.foraging.simulator import Simulating as Simulating
+    from adhoclab.agents.foraging.simulator import Simulator as Simulator
     from adhoclab.agents.foraging.walkers import Teammate as Teammate
     from adhoclab.agents.foraging.walkers import Walker as Walker
     from adhoclab.api import model as model
     from adhoclab.api import run as run
+    from adhoclab.conformance import ConformanceError as ConformanceError
+    from adhoclab.conformance import conform as conform
+    from adhoclab.rl import gym_env as gym_env
+    from adhoclab.rl import parallel_env as parallel_env
     from adhoclab.sim.errors import BadInputError as BadInputError
     from adhoclab.sim.policy import Briefing as Briefing
     from adhoclab.sim.policy import Policy as Policy
@@ -23,14 +29,20 @@ _MODULES = {
     "BadInputError": "adhoclab.sim.errors",
     "Belief": "adhoclab.agents.foraging.estimators.base",
     "Briefing": "adhoclab.sim.policy",
+    "ConformanceError": "adhoclab.conformance",
     "Estimator": "adhoclab.agents.foraging.estimators.base",
     "Policy": "adhoclab.sim.policy",
+    "Simulating": "adhoclab.agents.foraging.simulator",
+    "Simulator": "adhoclab.agents.foraging.simulator",
     "Teammate": "adhoclab.agents.foraging.walkers",
     "Transition": "adhoclab.sim.policy",
     "Walker": "adhoclab.agents.foraging.walkers",
     "batch": "adhoclab.experiments.api",
+    "conform": "adhoclab.conformance",
+    "gym_env": "adhoclab.rl",
     "make_guesses": "adhoclab.agents.foraging.guesses",
     "model": "adhoclab.api",
+    "parallel_env": "adhoclab.rl",
     "run": "adhoclab.api",
 }
 __all__ = list(_MODULES)

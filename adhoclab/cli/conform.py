@@ -1,5 +1,35 @@
 """`adhoclab conform`"""
 
+import sys
+from typing import Annotated
 
-def conform() -> None:
-    raise NotImplementedError
+import typer
+
+from adhoclab.cli.common import SetOption, announce_compiling
+
+
+def conform(
+    agent: Annotated[str, typer.Argument(metavar="MODULE:CLASS", help="Such as agents:Mine.")],
+    scenario: Annotated[str, typer.Argument(help="A bundled name or a TOML file.")] = "foraging",
+    role: Annotated[
+        str | None,
+        typer.Option("--as", help="learner, estimator, teammate or adversary."),
+    ] = None,
+    assignments: SetOption = None,
+    episodes: Annotated[int, typer.Option(min=1, help="Seeds to try.")] = 2,
+    steps: Annotated[int, typer.Option(min=1, help="Steps to play of each, at most.")] = 200,
+) -> None:
+    """Check a class of your own. Exits 1 and names the first contract that it breaks."""
+    from adhoclab import conformance
+    from adhoclab.scenarios.loading import parse_assignment
+
+    overrides = dict(map(parse_assignment, assignments or []))
+    announce_compiling()
+    try:
+        holds = conformance.conform(
+            agent, scenario, overrides, role=role, episodes=episodes, steps=steps
+        )
+    except conformance.ConformanceError as error:
+        print(error, file=sys.stderr)
+        raise typer.Exit(1) from None
+    print(f"{agent} conforms.", *holds, sep="\n  ")

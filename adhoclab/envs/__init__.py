@@ -1,0 +1,19 @@
+"""Gymnasium and PettingZoo environments. Importing this registers the Gymnasium ids."""
+
+try:
+    import gymnasium
+except ModuleNotFoundError as error:
+    error.add_note("The environments are an extra: pip install 'adhoclab[rl]'")
+    raise
+
+IDS = {
+    "adhoclab/Foraging-v0": "foraging",
+    "adhoclab/Pursuit-v0": "pursuit",
+    "adhoclab/TaskPursuit-v0": "task-pursuit",
+    "adhoclab/Ecommerce-v0": "ecommerce",
+    "adhoclab/RandomGame-v0": "random-game",
+}
+ENTRY_POINT = "adhoclab.envs.single:LearnerEnv"
+
+for _id, _scenario in IDS.items():
+    gymnasium.register(_id, ENTRY_POINT, kwargs={"scenario": _scenario})

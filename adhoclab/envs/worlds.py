@@ -1,0 +1,70 @@
+"""The observation of each world."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from adhoclab.envs.observations import NOTHING, Field, Observer, Rows
+from adhoclab.sim.arrays import Ints
+from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.frame import Role
+from adhoclab.sim.pursuit.view import PursuitView
+
+
+class ForagingObserver(Observer):
+    def describe(self, model: Any) -> dict[str, Field]:
+        setup, grid = model.setup, model.layout
+        seats, corner = len(setup.seats), (grid.width - 1, grid.height - 1)
+        # The extra row is where an unseen cell, -1, points.
+        self.points = np.full((len(grid.x) + 1, 2), NOTHING, np.float32)
+        self.points[:-1, 0], self.points[:-1, 1] = grid.x, grid.y
+        self.obstacles = np.array(setup.obstacles, np.float32)
+        self.levels = np.array([seat.parameters.level for seat in setup.seats], np.float32)
+        self._items_of: tuple[object, int] = (None, 0)
+        return {
+            "positions": Field((seats, 2), NOTHING, corner, Rows.SEATS),
+            "facing": Field((seats,), NOTHING, 3, Rows.SEATS),
+            "actions": Field((seats,), NOTHING, 4, Rows.SEATS),
+            "lifted": Field((seats,), NOTHING, len(setup.items) - 1, Rows.SEATS),
+            "items": Field((len(setup.items), 3), NOTHING, (*corner, 1)),
+            "obstacles": Field((len(setup.obstacles), 2), NOTHING, corner),
+            "level": Field((seats,), 0, 1, Rows.PRIVATE),
+        }
+
+    def encode(self, view: ForagingView, actions: Ints) -> Sequence[ArrayLike]:
+        board, state = view.board, view.state
+        if board is not self._items_of[0] or state.left.item() != self._items_of[1]:
+            self._items_of = board, state.left.item()
+            self.items = np.column_stack((self.points[board.item_cells], board.weights))
+            self.items[~view.present] = NOTHING
+        positions = self.points.take(state.cells, axis=0)
+        fixed = self.obstacles, self.levels
+        return positions, state.facing, actions, state.lifted, self.items, *fixed
+
+
+class PursuitObserver(Observer):
+    def describe(self, model: Any) -> dict[str, Field]:
+        setup, size = model.setup, np.array(model.setup.size)
+        seats = len(setup.seats)
+        self.tasks = _told_to_teammates(setup)
+        return {
+            "offsets": Field((seats - 1, 2), -((size - 1) // 2), size // 2, Rows.SEATS),
+            "actions": Field((seats,), NOTHING, 4, Rows.SEATS),
+            "task": Field((seats,), NOTHING, len(setup.tasks) - 1, Rows.PRIVATE),
+        }
+
+    def encode(self, view: PursuitView, actions: Ints) -> Sequence[ArrayLike]:
+        return view.offsets, actions, self.tasks
+
+
+def _told_to_teammates(setup: Any) -> ArrayLike:
+    """The true task, which a teammate knows and a learner does not."""
+    return np.array([setup.task if seat.role == Role.TEAMMATE else NOTHING for seat in setup.seats])
+
+
+OBSERVERS: dict[str, type[Observer]] = {
+    "foraging": ForagingObserver,
+    "pursuit": PursuitObserver,
+}
