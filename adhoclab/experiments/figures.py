@@ -1,0 +1,156 @@
+"""From a figure's description and the results to the numbers that are drawn."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from adhoclab.experiments.results import Results
+from adhoclab.experiments.schema import STEP, VARIANT, Figure
+from adhoclab.experiments.sweep import Label, Labels, Sweep, describe, select
+from adhoclab.sim.errors import BadInputError, unknown
+from adhoclab.viz.report.charts import Chart, Panel, Series
+
+MAX_POINTS = 1000  # along a curve
+MAX_DEFAULT_PANELS = 6
+
+
+def check_metrics(sweep: Sweep) -> None:
+    """Refuse a figure of a metric that no combination has. Only a built model knows its metrics."""
+    figures = sweep.experiment.figures
+    final: dict[str, None] = {}
+    stepwise: dict[str, None] = {}
+
+    def strangers() -> Iterator[BadInputError]:
+        for number, figure in enumerate(figures, 1):
+            over_steps = figure.x == STEP or figure.at_step is not None
+            kind, known = ("per-step metric", stepwise) if over_steps else ("metric", final)
+            for metric in figure.metric:
+                if metric not in known:
+                    problem = unknown(kind, metric, known)
+                    yield BadInputError(f"{sweep.origin}: figures[{number}]: {problem}")
+
+    for combination in sweep.combinations:
+        if not any(strangers()):
+            return
+        with suppress(Exception):  # the batch will report it as a failed episode
+            episode = combination.scenario.build(sweep.seeds.start)
+            final |= dict.fromkeys(field for field in episode.result() if field != "seed")
+            stepwise |= dict.fromkeys(episode.metrics)
+    if final and (problem := next(strangers(), None)):
+        raise problem
+
+
+def is_effort(metric: str) -> bool:
+    """Whether a field says how the computer did, and not how the team did."""
+    return metric.endswith("_seconds") or metric == "simulated_steps"
+
+
+class Plotter:
+    def __init__(self, results: Results) -> None:
+        self.labels = results.labels
+        self.summary = cache(results.summary)
+        self.mean_curves = cache(results.mean_curves)
+
+    def default_figures(self) -> list[Figure]:
+        """Each metric that is not the same throughout: at the end, and over the steps."""
+        summary, keys = self.summary(None), list(self.labels[0])
+        finals = [
+            str(metric)
+            for metric, rows in summary.groupby("metric", sort=False)
+            if (rows["sd"].max() > 0 or rows["mean"].nunique() > 1)
+            and not is_effort(str(metric))
+            and metric != "finished"
+        ]
+        few = len(keys) > 1 and len(self._values(keys[0])) <= MAX_DEFAULT_PANELS
+        panels = keys[0] if few else None
+        curves = dict.fromkeys(name for n in range(len(self.labels)) for name in self.mean_curves(n))
+        return [Figure(metric=(name,)) for name in finals] + [
+            Figure(metric=(name,), x=STEP, panels=panels) for name in curves
+        ]
+
+    def chart(self, figure: Figure) -> Chart:
+        numbers = select(self.labels, figure.only)
+        keys = [key for key in self.labels[0] if key != figure.panels]
+        varying = [key for key in keys if len(self._values(key, numbers)) > 1]
+        x = figure.x or next(iter(varying + keys), None)
+        apart = [key for key in varying if key != x]
+        panels = [
+            Panel(
+                describe(shared),
+                _words(metric) + ("" if figure.at_step is None else f" at step {figure.at_step}"),
+                self._series(figure, metric, x, self._grouped(members, apart)),
+            )
+            for metric in figure.metric
+            for shared, members in self._grouped(numbers, [figure.panels] if figure.panels else [])
+        ]
+        subject = " and ".join(map(_words, figure.metric)).capitalize()
+        title = figure.title or (f"{subject} by {x}" if x else subject)
+        x_label = "" if x in (None, VARIANT) else str(x)
+        return Chart(title, figure.caption, x_label, panels, curves=x == STEP, log=figure.log)
+
+    def _values(self, key: str, numbers: Iterable[int] | None = None) -> list[Label]:
+        chosen = self.labels if numbers is None else [self.labels[n] for n in numbers]
+        return list(dict.fromkeys(labels[key] for labels in chosen))
+
+    def _grouped(self, numbers: list[int], keys: list[str]) -> list[tuple[Labels, list[int]]]:
+        groups: dict[tuple[Label, ...], list[int]] = {}
+        for number in numbers:
+            groups.setdefault(tuple(self.labels[number][key] for key in keys), []).append(number)
+        return [(dict(zip(keys, key, strict=True)), group) for key, group in groups.items()]
+
+    def _series(
+        self, figure: Figure, metric: str, x: str | None, groups: list[tuple[Labels, list[int]]]
+    ) -> list[Series]:
+        if x == STEP:
+            return self._curves(metric, figure.until, groups)
+        summary = self.summary(figure.at_step)
+        rows = summary[summary["metric"] == metric]
+        return [
+            self._points(shared, x, rows.loc[present])
+            for shared, numbers in groups
+            if (present := [number for number in numbers if number in rows.index])
+        ]
+
+    def _points(self, shared: Labels, x: str | None, rows: pd.DataFrame) -> Series:
+        places = [self.labels[number][x] if x else "all episodes" for number in rows.index]
+        mean, high = rows["mean"].to_numpy(float), rows["high"].to_numpy(float)
+        return Series(_legend(shared), places, mean, high - mean, self._style(shared))
+
+    def _curves(
+        self, metric: str, until: int | None, groups: list[tuple[Labels, list[int]]]
+    ) -> list[Series]:
+        estimates = [
+            (shared, curves[metric])
+            for shared, (number,) in groups
+            if metric in (curves := self.mean_curves(number))
+        ]
+        last = max((len(mean) - 1 for _, (mean, _) in estimates), default=0)
+        last = min(last, until or last)
+        steps = np.unique(np.linspace(0, last, MAX_POINTS).round().astype(int))
+        return [
+            Series(
+                _legend(shared),
+                steps.tolist(),
+                mean.take(steps, mode="clip"),  # an episode that has ended keeps its last value
+                half.take(steps, mode="clip"),
+                self._style(shared),
+            )
+            for shared, (mean, half) in estimates
+        ]
+
+    def _style(self, shared: Labels) -> int:
+        """A series' place in the whole sweep, so that it looks the same in every figure."""
+        groups = self._grouped(list(range(len(self.labels))), list(shared))
+        return [labels for labels, _ in groups].index(shared)
+
+
+def _words(metric: str) -> str:
+    return metric.replace("_", " ")
+
+
+def _legend(shared: Labels) -> str:
+    """A name speaks for itself, and a number needs its key."""
+    return ", ".join(v if isinstance(v, str) else f"{k} = {v}" for k, v in shared.items())

@@ -1,0 +1,124 @@
+"""The keys of an experiment file."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from adhoclab.sim.errors import BadInputError
+from adhoclab.sim.settings import Section, fold_key
+
+MAX_COMBINATIONS = 2000
+MAX_EPISODES = 10_000_000  # over all combinations
+MAX_FIGURES = 100
+MAX_KEY_DEPTH = 8
+
+STEP, VARIANT = "step", "variant"
+
+
+def dotted_key(key: object) -> str:
+    return ".".join(map(fold_key, str(key).split(".")))
+
+
+def _leaves(table: Mapping[Any, Any], path: tuple[str, ...] = ()) -> Iterator[tuple[str, Any]]:
+    for key, value in table.items():
+        steps = (*path, *str(key).split("."))
+        if len(steps) > MAX_KEY_DEPTH:
+            raise BadInputError(f"a key has more than {MAX_KEY_DEPTH} parts")
+        if isinstance(value, Mapping):
+            yield from _leaves(value, steps)
+        else:
+            yield ".".join(steps), value.tolist() if hasattr(value, "tolist") else value
+
+
+def _flattened(table: dict[Any, Any]) -> dict[str, Any]:
+    """TOML nests `learner.depth` unless it is in quotes. Both mean the same here."""
+    leaves = list(_leaves(table))
+    seen = set()
+    for key, _ in leaves:
+        if dotted_key(key) in seen:
+            raise BadInputError(f"the key {key!r} is given twice")
+        seen.add(dotted_key(key))
+    return dict(leaves)
+
+
+def _listed(table: dict[str, Any]) -> dict[str, Any]:
+    for key, values in table.items():
+        if not isinstance(values, list | tuple | range) or not values:
+            raise BadInputError(f"{key} should be a list of one or more values, such as [20, 40]")
+    return table
+
+
+def _one_or_more(value: Any) -> Any:
+    return value if isinstance(value, tuple) else (value,)
+
+
+def _path_as_text(value: Any) -> Any:
+    return os.fspath(value) if isinstance(value, os.PathLike) else value
+
+
+Key = Annotated[str, AfterValidator(dotted_key)]
+Overrides = Annotated[dict[str, Any], AfterValidator(_flattened)]
+
+
+class Figure(Section):
+    metric: Annotated[tuple[Key, ...], BeforeValidator(_one_or_more), Field(min_length=1)]
+    """A field of the results, or a list of them with a panel each."""
+    title: str = ""
+    """Also names the figure's files."""
+    caption: str = ""
+    """A line under the figure."""
+    x: Key | None = None
+    """`step`, `variant` or a varied key. By default, the first key that is varied."""
+    panels: Key | None = None
+    """`variant` or a varied key, whose values get a panel each."""
+    only: Overrides = Field(default_factory=dict)
+    """Keeps the combinations with this value, or one of these values, of each key."""
+    at_step: int | None = Field(None, ge=0)
+    """Shows the metric at this step, in place of the last."""
+    until: int | None = Field(None, ge=1)
+    """The last step of a curve."""
+    log: bool = False
+    """A logarithmic scale for the metric."""
+
+    @model_validator(mode="after")
+    def _coherent(self) -> Self:
+        if self.x == STEP and self.at_step is not None:
+            raise ValueError('at_step does not go with x = "step"; did you mean until?')
+        if self.x != STEP and self.until is not None:
+            raise ValueError('until needs x = "step"; did you mean at_step?')
+        if self.panels is not None and self.panels == self.x:
+            raise ValueError(f"x and panels are both {self.x!r}")
+        return self
+
+
+class Experiment(Section):
+    scenario: Annotated[str, BeforeValidator(_path_as_text)]
+    """A bundled name, or a path from the experiment file's folder."""
+    description: str = ""
+    """A line for `adhoclab list` and the report."""
+    episodes: int = Field(100, ge=1, le=MAX_EPISODES)
+    """For each combination. Every combination plays the same seeds."""
+    seed: int = Field(0, ge=0, le=2**62)
+    """The first seed."""
+    set: Overrides = Field(default_factory=dict)
+    """Settings for every combination."""
+    vary: Annotated[Overrides, AfterValidator(_listed)] = Field(default_factory=dict)
+    """A list of values for each key. Every value meets every value of the other keys."""
+    variants: dict[str, Overrides] = Field(default_factory=dict)
+    """Settings under a label. Each variant meets every combination of the varied keys."""
+    baseline: Any = None
+    """The variant, or value of the last varied key, that the others are tested against."""
+    figures: tuple[Figure, ...] = Field((), max_length=MAX_FIGURES)
+    """What the report draws. By default, every metric."""
+
+    @model_validator(mode="after")
+    def _unambiguous(self) -> Self:
+        varied = {dotted_key(key) for key in self.vary}
+        fixed = {"[set]": self.set} | {f"variant {k!r}": v for k, v in self.variants.items()}
+        for place, overrides in fixed.items():
+            for key in overrides:
+                if dotted_key(key) in varied:
+                    raise ValueError(f"{key} is both in [vary] and in {place}; keep one")
+        return self

@@ -1,0 +1,1 @@
+"""Charts with intervals, and the page that holds them."""

@@ -1,0 +1,171 @@
+"""Means with their intervals, drawn for print."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from matplotlib import rc_context
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from adhoclab.sim.arrays import Floats
+
+MAX_SERIES = 24
+MAX_PANELS = 12
+MAX_CATEGORIES = 60
+MAX_TICKS = 10
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes and markers do the
+# same in grey, and show a line that lies on top of another.
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222", "#8C8C8C")
+_DASHES = ("-", "--", "-.", ":", (0, (6, 2, 1, 2, 1, 2)))
+_MARKERS = "osD^vPX"
+_LOOK: Any = {
+    "axes.axisbelow": True,
+    "axes.grid": True,
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 10,
+    "font.size": 9.5,
+    "grid.color": "#E6E6E6",
+    "legend.frameon": False,
+    "lines.markersize": 4.5,
+    "pdf.fonttype": 42,  # journals refuse the default, Type 3
+    "savefig.dpi": 160,
+    "text.parse_math": False,  # a label is text, whatever dollar signs it has
+    "text.usetex": False,
+}
+
+
+@dataclass(frozen=True)
+class Series:
+    label: str
+    x: Sequence[Any]  # numbers, or the names of categories
+    mean: Floats
+    margin: Floats  # half the interval's width
+    style: int
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    y_label: str
+    series: Sequence[Series]
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    caption: str
+    x_label: str
+    panels: Sequence[Panel]
+    curves: bool = False  # lines in bands, in place of points with bars
+    log: bool = False
+
+    def places(self) -> list[Any]:
+        return list(dict.fromkeys(x for p in self.panels for each in p.series for x in each.x))
+
+    def is_numeric(self) -> bool:
+        return not any(isinstance(x, str | bool) for x in self.places())
+
+    def obstacle(self) -> str | None:
+        """Why it cannot be drawn, if so."""
+        most = max(len(panel.series) for panel in self.panels)
+        if not most:
+            return "No episode has this metric."
+        categories = 0 if self.is_numeric() else len(self.places())
+        if most > MAX_SERIES or len(self.panels) > MAX_PANELS or categories > MAX_CATEGORIES:
+            return (
+                f"A figure holds up to {MAX_SERIES} series, {MAX_PANELS} panels and "
+                f"{MAX_CATEGORIES} categories. Narrow this one with `only` under [[figures]]."
+            )
+        return None
+
+
+def draw(chart: Chart) -> dict[str, bytes]:
+    """The chart as a file of each kind, by suffix."""
+    with rc_context(_LOOK), warnings.catch_warnings():
+        warnings.simplefilter("ignore", UserWarning)  # a missing glyph or a tight fit still draws
+        figure, files = lay_out(chart), {}
+        for suffix, metadata in (("png", {}), ("pdf", {"CreationDate": None})):
+            figure.savefig(file := io.BytesIO(), format=suffix, metadata=metadata)
+            figure.set_layout_engine("none")  # once is enough
+            files[suffix] = file.getvalue()
+    return files
+
+
+def lay_out(chart: Chart) -> Figure:
+    count, places, numeric = len(chart.panels), chart.places(), chart.is_numeric()
+    columns = 2 if count == 4 else min(count, 3)
+    rows = -(-count // columns)
+    labels = {each.style: each.label for panel in chart.panels for each in panel.series}
+    width = (6.0, 8.6, 10.5)[columns - 1]
+    across = max(int(width * 12 / (max(map(len, labels.values())) + 9)), 1)
+    legend_rows = -(-len(labels) // across)
+    height = 3.0 if numeric else 1 + len(places) * (0.2 + 0.08 * len(labels))
+    figure = Figure((width, 0.4 + rows * height + 0.2 * legend_rows), layout="constrained")
+    handles: dict[int, Any] = {}
+    alike: dict[str, Axes] = {}  # panels of one metric share its scale
+    for number, panel in enumerate(chart.panels, 1):
+        shared = {"sharey" if numeric else "sharex": alike.get(panel.y_label)}
+        axes = alike[panel.y_label] = figure.add_subplot(rows, columns, number, **shared)
+        axes.set_title(panel.title)
+        if numeric:
+            handles |= _along_numbers(axes, chart, panel, places)
+        else:
+            handles |= _along_names(axes, chart, panel, places)
+    figure.suptitle(textwrap.fill(chart.title, int(width * 10)), fontweight="bold", fontsize=11)
+    if any(labels.values()):
+        styles = sorted(labels)
+        entries = [handles[style] for style in styles], [labels[style] for style in styles]
+        ncols = -(-len(styles) // legend_rows)
+        figure.legend(*entries, loc="outside lower center", ncols=ncols, handlelength=2.8)
+    return figure
+
+
+def _along_numbers(axes: Axes, chart: Chart, panel: Panel, places: list[Any]) -> dict[int, Any]:
+    handles: dict[int, Any] = {}
+    for each in panel.series:
+        order = np.argsort(each.x)
+        x, mean, margin = np.array(each.x)[order], each.mean[order], each.margin[order]
+        look = _look(each.style) | {"linestyle": _DASHES[each.style % len(_DASHES)]}
+        if chart.curves:
+            (handles[each.style],) = axes.plot(x, mean, **look | {"marker": ""})
+            band = {"color": look["color"], "alpha": 0.16, "linewidth": 0}
+            axes.fill_between(x, mean - margin, mean + margin, **band)
+            axes.margins(x=0)
+        else:
+            handles[each.style] = axes.errorbar(x, mean, margin, capsize=2.5, **look)
+    if not chart.curves and len(places) <= MAX_TICKS:
+        if min(places) > 0 and max(places) >= 20 * min(places):
+            axes.set_xscale("log")
+            axes.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
+        axes.set_xticks(places, [f"{place:g}" for place in places])
+    elif all(isinstance(place, int) for place in places):
+        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    axes.set(xlabel=chart.x_label, ylabel=panel.y_label, yscale="log" if chart.log else "linear")
+    return handles
+
+
+def _along_names(axes: Axes, chart: Chart, panel: Panel, places: list[Any]) -> dict[int, Any]:
+    """Names read down the side, where there is room for them."""
+    handles = {}
+    for number, each in enumerate(panel.series):
+        shift = 0.7 * ((number + 0.5) / len(panel.series) - 0.5)
+        rows = [places.index(x) + shift for x in each.x]
+        handles[each.style] = axes.errorbar(
+            each.mean, rows, xerr=each.margin, linestyle="", capsize=2.5, **_look(each.style)
+        )
+    axes.set_yticks(range(len(places)), [textwrap.fill(str(place), 32) for place in places])
+    axes.set(xlabel=panel.y_label, ylabel=chart.x_label, xscale="log" if chart.log else "linear")
+    axes.set_ylim(len(places) - 0.5, -0.5)
+    return handles
+
+
+def _look(style: int) -> dict[str, Any]:
+    return {"color": _COLOURS[style % len(_COLOURS)], "marker": _MARKERS[style % len(_MARKERS)]}
