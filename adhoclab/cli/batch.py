@@ -32,7 +32,9 @@ def batch(
     with _resumable():
         from adhoclab.experiments import api
 
-        results = api.batch(experiment, out, workers=workers, scheduler=scheduler, episodes=episodes)
+        results = api.batch(
+            experiment, out, workers=workers, scheduler=scheduler, episodes=episodes
+        )
     _conclude(out, [results])
 
 

@@ -10,6 +10,7 @@ from adhoclab.experiments.cluster import Cluster
 from adhoclab.experiments.jobs import Crew
 from adhoclab.experiments.processes import Processes
 from adhoclab.experiments.progress import progress
+from adhoclab.experiments.rehearsal import rehearse
 from adhoclab.experiments.runner import Runner
 from adhoclab.experiments.store import (
     EPISODES,
@@ -94,11 +95,10 @@ def _run(sweep: Sweep, folder: Path, crew: Crew, quiet: bool) -> tuple["Results"
         refuse_to_overwrite(folder, [EPISODES, REPORT, REPRODUCTION_LOCK])
     # pandas and matplotlib load only now, so that bad input is refused at once.
     from adhoclab.experiments import outputs
-    from adhoclab.experiments.figures import check_metrics
     from adhoclab.experiments.report import section_of
     from adhoclab.experiments.results import Results
 
-    check_metrics(sweep)
+    rehearse(sweep)
     with locked(folder, BATCH_LOCK):
         with connect(folder, create=True) as database:
             store = Store(database, sweep, folder)

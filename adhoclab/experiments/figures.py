@@ -1,7 +1,6 @@
 """From a figure's description and the results to the numbers that are drawn."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
@@ -9,38 +8,11 @@ import pandas as pd
 
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.schema import STEP, VARIANT, Figure
-from adhoclab.experiments.sweep import Label, Labels, Sweep, describe, select
-from adhoclab.sim.errors import BadInputError, unknown
+from adhoclab.experiments.sweep import Label, Labels, describe, select
 from adhoclab.viz.report.charts import Chart, Panel, Series
 
 MAX_POINTS = 1000  # along a curve
 MAX_DEFAULT_PANELS = 6
-
-
-def check_metrics(sweep: Sweep) -> None:
-    """Refuse a figure of a metric that no combination has. Only a built model knows its metrics."""
-    figures = sweep.experiment.figures
-    final: dict[str, None] = {}
-    stepwise: dict[str, None] = {}
-
-    def strangers() -> Iterator[BadInputError]:
-        for number, figure in enumerate(figures, 1):
-            over_steps = figure.x == STEP or figure.at_step is not None
-            kind, known = ("per-step metric", stepwise) if over_steps else ("metric", final)
-            for metric in figure.metric:
-                if metric not in known:
-                    problem = unknown(kind, metric, known)
-                    yield BadInputError(f"{sweep.origin}: figures[{number}]: {problem}")
-
-    for combination in sweep.combinations:
-        if not any(strangers()):
-            return
-        with suppress(Exception):  # the batch will report it as a failed episode
-            episode = combination.scenario.build(sweep.seeds.start)
-            final |= dict.fromkeys(field for field in episode.result() if field != "seed")
-            stepwise |= dict.fromkeys(episode.metrics)
-    if final and (problem := next(strangers(), None)):
-        raise problem
 
 
 def is_effort(metric: str) -> bool:
@@ -66,7 +38,9 @@ class Plotter:
         ]
         few = len(keys) > 1 and len(self._values(keys[0])) <= MAX_DEFAULT_PANELS
         panels = keys[0] if few else None
-        curves = dict.fromkeys(name for n in range(len(self.labels)) for name in self.mean_curves(n))
+        curves = dict.fromkeys(
+            name for n in range(len(self.labels)) for name in self.mean_curves(n)
+        )
         return [Figure(metric=(name,)) for name in finals] + [
             Figure(metric=(name,), x=STEP, panels=panels) for name in curves
         ]

@@ -37,7 +37,9 @@ def progress(sweep: Sweep, saved: int, quiet: bool) -> Iterator[Callable[[list[O
         now, done = time.monotonic(), saved + played
         status = f"{sweep.name}: {done:,} of {total:,} episodes"
         if played:
-            status += f", {timedelta(seconds=round((now - started) * (total - done) / played))} left"
+            status += (
+                f", {timedelta(seconds=round((now - started) * (total - done) / played))} left"
+            )
         bar.update(task, completed=done, description=status, refresh=True)
         if not console.is_terminal and now - logged > LOG_SECONDS:
             logged = now

@@ -111,7 +111,9 @@ class Results:
                 differences = (ours - theirs).reindex(columns=ours.columns)
                 for metric, values in differences.items():
                     if values.count():
-                        rows.append((number, base, metric, *paired_test(values.dropna().to_numpy())))
+                        rows.append(
+                            (number, base, metric, *paired_test(values.dropna().to_numpy()))
+                        )
         table = self._table(rows, ["baseline", "metric", *PairedTest._fields])
         corrected = table.groupby("metric")["p"].transform(lambda p: holm(p.to_numpy()))
         return table.assign(p_holm=corrected.to_numpy())
@@ -143,7 +145,10 @@ class Results:
         if step < 0:
             raise BadInputError(f"steps count from 0, so there is no step {step}")
         return (
-            {"seed": seed, **{name: each[min(step, len(each) - 1)] for name, each in curves.items()}}
+            {
+                "seed": seed,
+                **{name: each[min(step, len(each) - 1)] for name, each in curves.items()},
+            }
             for seed, curves in self._curves(combination)
         )
 

@@ -75,9 +75,9 @@ class Figure(Section):
     """`variant` or a varied key, whose values get a panel each."""
     only: Overrides = Field(default_factory=dict)
     """Keeps the combinations with this value, or one of these values, of each key."""
-    at_step: int | None = Field(None, ge=0)
+    at_step: int | None = Field(default=None, ge=0)
     """Shows the metric at this step, in place of the last."""
-    until: int | None = Field(None, ge=1)
+    until: int | None = Field(default=None, ge=1)
     """The last step of a curve."""
     log: bool = False
     """A logarithmic scale for the metric."""
@@ -98,9 +98,9 @@ class Experiment(Section):
     """A bundled name, or a path from the experiment file's folder."""
     description: str = ""
     """A line for `adhoclab list` and the report."""
-    episodes: int = Field(100, ge=1, le=MAX_EPISODES)
+    episodes: int = Field(default=100, ge=1, le=MAX_EPISODES)
     """For each combination. Every combination plays the same seeds."""
-    seed: int = Field(0, ge=0, le=2**62)
+    seed: int = Field(default=0, ge=0, le=2**62)
     """The first seed."""
     set: Overrides = Field(default_factory=dict)
     """Settings for every combination."""
@@ -110,7 +110,7 @@ class Experiment(Section):
     """Settings under a label. Each variant meets every combination of the varied keys."""
     baseline: Any = None
     """The variant, or value of the last varied key, that the others are tested against."""
-    figures: tuple[Figure, ...] = Field((), max_length=MAX_FIGURES)
+    figures: tuple[Figure, ...] = Field(default=(), max_length=MAX_FIGURES)
     """What the report draws. By default, every metric."""
 
     @model_validator(mode="after")

@@ -72,14 +72,14 @@ def load_sweep(source: Source, episodes: int | None = None) -> Sweep:
         resized = {"scenario": experiment.scenario, "episodes": episodes}
         episodes = validate(Experiment, resized, origin, folder).episodes
     seeds = range(experiment.seed, experiment.seed + (episodes or experiment.episodes))
-    with _blaming(origin):
+    with blaming(origin):
         _check_size(experiment, len(seeds))
         scenario = _locate_scenario(experiment.scenario, folder)
         sweep = Sweep(name, origin, experiment, scenario, _combine(experiment, scenario), seeds)
-        with _blaming("baseline"):
+        with blaming("baseline"):
             find_baseline(sweep.labels, experiment.baseline)
         for number, figure in enumerate(experiment.figures, 1):
-            with _blaming(f"figures[{number}]"):
+            with blaming(f"figures[{number}]"):
                 _check_axes(figure, sweep.labels)
     return sweep
 
@@ -118,7 +118,7 @@ def describe(labels: Labels) -> str:
 
 
 @contextmanager
-def _blaming(place: str) -> Iterator[None]:
+def blaming(place: str) -> Iterator[None]:
     try:
         yield
     except BadInputError as error:
@@ -141,19 +141,19 @@ def _check_size(experiment: Experiment, episodes: int) -> None:
 def _locate_scenario(name: str, folder: Path) -> str:
     if fold(name) in bundled(SCENARIOS):
         return fold(name)
-    with _blaming("scenario"):
+    with blaming("scenario"):
         beside = folder / name
         return str(locate(beside if os.path.lexists(beside) else name, SCENARIOS, "scenario"))
 
 
 def _combine(experiment: Experiment, source: str) -> tuple[Combination, ...]:
+    variants: list[tuple[Labels, dict[str, Any]]]
     variants = [({VARIANT: label}, changes) for label, changes in experiment.variants.items()]
     combinations: dict[str, Combination] = {}
     for *values, (named, changes) in product(*experiment.vary.values(), variants or [({}, {})]):
         varied = dict(zip(experiment.vary, values, strict=True))
         overrides = {**experiment.set, **changes, **varied}
-        place = describe(named) and f"variant {describe(named)!r}"
-        with _blaming(place or "in scenario"):
+        with blaming(f"variant {describe(named)!r}" if named else "settings"):
             scenario = load_scenario(source, overrides)
         settings = scenario.settings()
         labels = {dotted_key(k): _label(_setting(settings, k, v)) for k, v in varied.items()}

@@ -133,11 +133,13 @@ def _along_numbers(axes: Axes, chart: Chart, panel: Panel, places: list[Any]) ->
     for each in panel.series:
         order = np.argsort(each.x)
         x, mean, margin = np.array(each.x)[order], each.mean[order], each.margin[order]
-        look = _look(each.style) | {"linestyle": _DASHES[each.style % len(_DASHES)]}
+        look = _look(each.style)
+        look["linestyle"] = _DASHES[each.style % len(_DASHES)]
         if chart.curves:
             (handles[each.style],) = axes.plot(x, mean, **look | {"marker": ""})
-            band = {"color": look["color"], "alpha": 0.16, "linewidth": 0}
-            axes.fill_between(x, mean - margin, mean + margin, **band)
+            axes.fill_between(
+                x, mean - margin, mean + margin, color=look["color"], alpha=0.16, lw=0
+            )
             axes.margins(x=0)
         else:
             handles[each.style] = axes.errorbar(x, mean, margin, capsize=2.5, **look)
