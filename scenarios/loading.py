@@ -119,6 +119,8 @@ def _explain(problem: ErrorDetails) -> str:
     key = "".join(steps).removeprefix(".").removesuffix(".[key]")
     if problem["type"] == "value_error":
         message = str(problem["ctx"]["error"])
+    elif problem["type"] == "tuple_type" and isinstance(problem["input"], dict):
+        message = f"should be a list; a list of tables is written [[{key}]]"
     elif problem["type"] == "missing":
         message = "is missing"
     else:

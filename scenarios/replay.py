@@ -5,9 +5,9 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from pydantic import TypeAdapter, ValidationError
 
 from adhoclab.scenarios.checking import CheckFailedError
+from adhoclab.scenarios.schema import MAX_SIDE
 from adhoclab.scenarios.worlds import WORLDS
 from adhoclab.sim.arrays import Fields
 from adhoclab.sim.errors import BadInputError, unknown
@@ -18,12 +18,15 @@ from adhoclab.sim.recording import (
     Header,
     Recording,
     StrPath,
+    parse,
     read_frames,
     read_header,
 )
 
 if TYPE_CHECKING:
     from adhoclab.sim.episode import Episode
+
+_FACINGS = 4
 
 
 def open_recording(path: StrPath) -> Recording:
@@ -52,12 +55,13 @@ def check_recording(path: StrPath) -> str:
 def _setup_of(header: Header, path: StrPath) -> Setup:
     if header.world not in WORLDS:
         raise BadInputError(f"{path}: {unknown('world', header.world, WORLDS)}")
-    adapter: TypeAdapter[Setup] = TypeAdapter(resolve_name(WORLDS[header.world].setup))
-    try:
-        return adapter.validate_python(header.setup)
-    except ValidationError as error:
-        key = ".".join(map(str, error.errors()[0]["loc"]))
-        raise BadInputError(f"{path}: the recording's setup.{key} cannot be read") from None
+    setup: Setup = parse(resolve_name(WORLDS[header.world].setup), header.setup, path)
+    # Compiled rules check no indices, and NumPy would catch neither of these first.
+    fits = all(1 <= side <= MAX_SIDE for side in getattr(setup, "size", ()))
+    faces = all(getattr(seat, "facing", 0) in range(_FACINGS) for seat in setup.seats)
+    if not (setup.seats and fits and faces):
+        raise BadInputError(f"{path}: the recording's board or agents are impossible")
+    return setup
 
 
 def _frames(path: StrPath, setup: Setup) -> Iterator[Frame]:

@@ -1,5 +1,6 @@
 """A scenario as commented TOML, to start a file from. The comments are the schema's docstrings."""
 
+import inspect
 import textwrap
 from collections.abc import Container, Iterator, Mapping
 from typing import Any, Literal, get_args, get_origin
@@ -18,6 +19,12 @@ def as_toml(scenario: Scenario) -> str:
     """It loads back as the same scenario. What is implied is commented out, so it follows edits."""
     implied = {key for key, _, _ in scenario.implied()}
     return "\n".join(_table(scenario, scenario.settings(), "", implied)) + "\n"
+
+
+def fields_of(schema: type[Section]) -> dict[str, FieldInfo]:
+    """In reading order: a table's own keys, such as `policy`, before those that it inherits."""
+    own = () if issubclass(schema, Scenario) else inspect.get_annotations(schema)
+    return dict(sorted(schema.model_fields.items(), key=lambda field: field[0] not in own))
 
 
 def describe(field: FieldInfo) -> str:
@@ -42,7 +49,7 @@ def _table(
     section: Section, plain: dict[str, Any], prefix: str, implied: Container[str]
 ) -> Iterator[str]:
     tables: list[str] = []  # in TOML they must follow the plain keys
-    for name, field in type(section).model_fields.items():
+    for name, field in fields_of(type(section)).items():
         key, value = prefix + name, getattr(section, name)
         comment = [f"# {line}" for line in textwrap.wrap(describe(field), _WIDTH - 2)]
         if isinstance(value, Section):

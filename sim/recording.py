@@ -7,10 +7,10 @@ import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter
+from pydantic import BaseModel, Field, NonNegativeInt, TypeAdapter, ValidationError
 
 from adhoclab.sim.arrays import Fields
 from adhoclab.sim.errors import BadInputError
@@ -22,6 +22,7 @@ MAX_FILE_BYTES = 500_000_000
 MAX_LINE_BYTES = 50_000_000
 
 StrPath = str | os.PathLike[str]
+Parsed = TypeVar("Parsed")
 
 _GZIP_MAGIC = b"\x1f\x8b"
 _MALFORMED = (ValueError, TypeError, OverflowError, RecursionError)
@@ -77,20 +78,24 @@ def write_recording(
     path: StrPath, settings: dict[str, Any], seed: int, setup: Setup, frames: Iterable[Frame]
 ) -> None:
     """Write frames as they come. A file already at `path` is replaced only once all are in."""
-    path = Path(path)
-    draft = path.with_name(f"{path.name}.{os.getpid()}.partial") if path.exists() else path
+    target = Path(os.path.realpath(path))
+    draft = Path(f"{target}.{os.getpid()}.partial") if os.path.exists(target) else target
     header = {"format": FORMAT, "version": VERSION, "world": setup.world, "seed": seed}
     plain_setup = TypeAdapter(type(setup)).dump_python(setup, mode="json")
     try:
         file = draft.open("xb")
     except OSError as error:
         raise BadInputError(f"{path}: cannot write the recording: {error.strerror}") from None
-    with file, gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
-        packed.write(_sealed({**header, "settings": settings, "setup": plain_setup}))
-        for record in _records(frames):
-            packed.write(_sealed(record))
-            packed.flush()  # so that a run which is killed leaves every step that it played
-    draft.replace(path)
+    try:
+        with file, gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
+            packed.write(_sealed({**header, "settings": settings, "setup": plain_setup}))
+            for record in _records(frames):
+                packed.write(_sealed(record))
+                packed.flush()  # so that a run which is killed leaves every step that it played
+        draft.replace(target)
+    finally:
+        if draft != target:
+            draft.unlink(missing_ok=True)
 
 
 def _records(frames: Iterable[Frame]) -> Iterator[dict[str, Any]]:
@@ -160,8 +165,10 @@ def _lines(path: StrPath) -> Iterator[bytes]:
         try:
             while line := source.readline(MAX_LINE_BYTES):
                 yield line
-        except (EOFError, zlib.error, gzip.BadGzipFile):
+        except EOFError:
             return
+        except (zlib.error, gzip.BadGzipFile):
+            yield b"damaged\n"  # unlike a cut, this must not pass for the end
 
 
 def is_recording(path: StrPath) -> bool:
@@ -187,7 +194,16 @@ def read_header(path: StrPath) -> Header:
         )
     if not intact:
         raise AlteredError(path, 0)
-    return Header.model_validate(record)
+    return parse(Header, record, path)
+
+
+def parse(kind: type[Parsed], record: dict[str, Any], path: StrPath) -> Parsed:
+    """Part of the header, as a class of plain values."""
+    try:
+        return TypeAdapter(kind).validate_python(record)
+    except ValidationError as error:
+        key = ".".join(map(str, error.errors()[0]["loc"]))
+        raise BadInputError(f"{path}: the recording's {key} cannot be read") from None
 
 
 def read_frames(path: StrPath, seats: int) -> Iterator[Frame]:
