@@ -5,7 +5,7 @@ The episodes run in one compiled loop, over the rules and behaviours that the Me
 
 import numpy as np
 
-from adhoclab.agents.pursuit.behaviours import KINDS, make_mind
+from adhoclab.agents.pursuit.behaviours import KINDS, make_workspace
 from adhoclab.agents.pursuit.imagination import Chase, action_of, imagine, play_step, scatter
 from adhoclab.sim.arrays import Ints, ints
 from adhoclab.sim.chance import stream_from
@@ -33,9 +33,9 @@ def _play(chase: Chase, steps: Ints) -> None:
 
 
 def steps_to_capture(name: str, side: int, episodes: int, seed: int = 0) -> Ints:
-    mind = make_mind(make_board((side, side), SURROUND), stream_from(np.random.default_rng(seed)))
+    workspace = make_workspace(make_board((side, side), SURROUND), stream_from(np.random.default_rng(seed)))
     kind, steps = KINDS.index(name), np.zeros(episodes, np.int32)
-    _play(imagine(mind, ints(range(5)), 0, kind, ints([[kind, 0]])), steps)
+    _play(imagine(workspace, ints(range(5)), 0, kind, ints([[kind, 0]])), steps)
     return steps
 
 

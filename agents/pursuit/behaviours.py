@@ -1,7 +1,7 @@
 """How each type of predator acts.
 
 One definition serves live teammates, a learner's likelihoods and its rollouts: it either names
-the action, or returns BY_CHANCE and leaves a chance for each action in `mind.chances`.
+the action, or returns BY_CHANCE and leaves a chance for each action in `workspace.chances`.
 """
 
 from typing import NamedTuple
@@ -37,7 +37,7 @@ BY_CHANCE = -2
 _FAR = 1 << 30
 
 
-class Mind(NamedTuple):
+class Workspace(NamedTuple):
     """What it takes to work out a predator's action."""
 
     board: Board
@@ -46,60 +46,66 @@ class Mind(NamedTuple):
     stream: Stream
 
 
-def make_mind(board: Board, stream: Stream) -> Mind:
-    return Mind(board, np.zeros(ACTIONS), make_fringe(board.grid), stream)
+def make_workspace(board: Board, stream: Stream) -> Workspace:
+    return Workspace(board, np.zeros(ACTIONS), make_fringe(board.grid), stream)
 
 
 @compiled
-def act(mind: Mind, cells: Ints, seat: int, kind: int, task: int) -> int:
+def act(workspace: Workspace, cells: Ints, seat: int, kind: int, task: int) -> int:
     """Draw an action for a predator of this kind that takes `task` for the true one."""
-    return draw_action(mind, cells, seat, kind, task)
+    return draw_action(workspace, cells, seat, kind, task)
 
 
 @inlined
-def draw_action(mind: Mind, cells: Ints, seat: int, kind: int, task: int) -> int:
-    action = _behave(mind, cells, seat, kind, task, False)
-    return pick(mind.stream, mind.chances) if action == BY_CHANCE else action
+def draw_action(workspace: Workspace, cells: Ints, seat: int, kind: int, task: int) -> int:
+    action = _behave(workspace, cells, seat, kind, task, False)
+    return pick(workspace.stream, workspace.chances) if action == BY_CHANCE else action
 
 
 @compiled
-def predict(mind: Mind, cells: Ints, seat: int, models: Ints, chances: Floats) -> None:
-    """Fill `chances[model, action]`. A model is a row of kind and task."""
-    for model in range(len(models)):
-        named = _behave(mind, cells, seat, int(models[model, 0]), int(models[model, 1]), True)
-        for action in range(ACTIONS):
-            chances[model, action] = mind.chances[action] if named == BY_CHANCE else named == action
+def predict(
+    workspace: Workspace, cells: Ints, actions: Ints, observer: int, models: Ints, chances: Floats
+) -> None:
+    """Set `chances[seat, model]` to that of the seat's action, for the observer's teammates.
+
+    A model is a row of kind and task.
+    """
+    for seat in range(len(cells) - 1):
+        for model in range(0 if seat == observer else len(models)):
+            named = _behave(workspace, cells, seat, models[model, 0], models[model, 1], True)
+            by_chance = workspace.chances[actions[seat]]
+            chances[seat, model] = by_chance if named == BY_CHANCE else named == actions[seat]
 
 
 @inlined
-def _behave(mind: Mind, cells: Ints, seat: int, kind: int, task: int, exactly: bool) -> int:
+def _behave(workspace: Workspace, cells: Ints, seat: int, kind: int, task: int, exactly: bool) -> int:
     """Unless asked `exactly`, a type may make some of its draws on the way to its chances."""
-    grid, action = mind.board.grid, NO_WAY
+    grid, action = workspace.board.grid, NO_WAY
     if kind == GREEDY:
         action = straight_for(grid, cells[seat], _greedy_goal(grid, cells, seat), cells[:PREY])
     elif kind in (AWARE, FILLER):
-        posts = mind.board.posts[task, cells[PREY]]
+        posts = workspace.board.posts[task, cells[PREY]]
         if kind == AWARE:
             goal = _assigned_side(grid, cells, seat)
         else:
             goal = _vacant_post(grid, cells, seat, posts)
         if goal == cells[seat]:
             return _press(grid, cells, seat)
-        action = shortest_path(grid, cells[seat], goal, cells, mind.fringe)
+        action = shortest_path(grid, cells[seat], goal, cells, workspace.fringe)
     elif kind == WAVERING:
-        waver(grid, cells, seat, _greedy_goal(grid, cells, seat), mind.chances)
+        waver(grid, cells, seat, _greedy_goal(grid, cells, seat), workspace.chances)
         return BY_CHANCE
     elif kind == CIRCLING:
         if distance(grid, cells[seat], cells[PREY]) == 1:
             return _press(grid, cells, seat)
-        circle(grid, cells, seat, mind.chances, mind.stream, exactly)
+        circle(grid, cells, seat, workspace.chances, workspace.stream, exactly)
         return BY_CHANCE
     elif kind == FLANKER:
-        goal = _nearest_post(grid, cells[seat], mind.board.posts[task, cells[PREY]])
+        goal = _nearest_post(grid, cells[seat], workspace.board.posts[task, cells[PREY]])
         action = STAY if goal == cells[seat] else straight_for(grid, cells[seat], goal, cells)
     if action != NO_WAY:
         return action
-    evenly(mind.chances)
+    evenly(workspace.chances)
     return BY_CHANCE
 
 
@@ -132,7 +138,7 @@ def _assigned_side(grid: Grid, cells: Ints, seat: int) -> int:
         chooser, choice, furthest = 0, 0, -1
         for predator in range(len(cells) - 1):
             if not assigned >> predator & 1:
-                side, least = _nearest_side(grid, cells[predator], cells[PREY], claimed)
+                side, least = nearest_side(grid, cells[predator], cells[PREY], claimed)
                 if least > furthest:
                     chooser, choice, furthest = predator, side, least
         if chooser == seat:
@@ -142,7 +148,7 @@ def _assigned_side(grid: Grid, cells: Ints, seat: int) -> int:
 
 
 @inlined
-def _nearest_side(grid: Grid, origin: int, prey: int, claimed: int) -> tuple[int, int]:
+def nearest_side(grid: Grid, origin: int, prey: int, claimed: int) -> tuple[int, int]:
     """Which unclaimed side of the prey is nearest, and how far it is."""
     least = _FAR  # distance × MOVES + side, so that one `min` also breaks ties
     for side in range(MOVES):
