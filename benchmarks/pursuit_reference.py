@@ -33,7 +33,9 @@ def _play(chase: Chase, steps: Ints) -> None:
 
 
 def steps_to_capture(name: str, side: int, episodes: int, seed: int = 0) -> Ints:
-    workspace = make_workspace(make_board((side, side), SURROUND), stream_from(np.random.default_rng(seed)))
+    workspace = make_workspace(
+        make_board((side, side), SURROUND), stream_from(np.random.default_rng(seed))
+    )
     kind, steps = KINDS.index(name), np.zeros(episodes, np.int32)
     _play(imagine(workspace, ints(range(5)), 0, kind, ints([[kind, 0]])), steps)
     return steps

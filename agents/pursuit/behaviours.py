@@ -78,7 +78,9 @@ def predict(
 
 
 @inlined
-def _behave(workspace: Workspace, cells: Ints, seat: int, kind: int, task: int, exactly: bool) -> int:
+def _behave(
+    workspace: Workspace, cells: Ints, seat: int, kind: int, task: int, exactly: bool
+) -> int:
     """Unless asked `exactly`, a type may make some of its draws on the way to its chances."""
     grid, action = workspace.board.grid, NO_WAY
     if kind == GREEDY:

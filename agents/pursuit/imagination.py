@@ -110,7 +110,9 @@ def play_step(chase: Chase, action: int) -> bool:
 
 @inlined
 def action_of(chase: Chase, seat: int) -> int:
-    return draw_action(chase.workspace, chase.cells, seat, int(chase.kinds[seat]), int(chase.task[0]))
+    return draw_action(
+        chase.workspace, chase.cells, seat, int(chase.kinds[seat]), int(chase.task[0])
+    )
 
 
 @inlined

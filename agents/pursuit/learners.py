@@ -113,10 +113,10 @@ class OnlineLearner(Modeller):
         super().start(view)
         self.forecasters = {seat: Forecaster(len(self.chase.models)) for seat in self.others}
         self.loss = 0
+        self._predict(view)
 
     def act(self, view: PursuitView) -> int:
-        self.chase.present[:] = view.cells
-        return respond(self.chase)
+        return self.answer
 
     def observe(self, transition: Transition[PursuitView]) -> None:
         losses = 1 - self.likelihoods(transition)
@@ -124,6 +124,12 @@ class OnlineLearner(Modeller):
             self.loss += int(self.chase.actions[seat] != transition.actions[seat])
             forecaster.update(losses[seat])
             self.chase.belief[seat] = forecaster.weights
+        self._predict(transition.after)
+
+    def _predict(self, view: PursuitView) -> None:
+        # Not left to `act`, which is skipped while a script or a person has the seat.
+        self.chase.present[:] = view.cells
+        self.answer = respond(self.chase)
 
     def mind(self) -> Fields:
         regret = sum(forecaster.regret for forecaster in self.forecasters.values())

@@ -67,7 +67,9 @@ class QLearner(Policy[PursuitView]):
 
     def observe(self, transition: Transition[PursuitView]) -> None:
         before, after = transition.before.cells, transition.after.cells
-        learn(self.table, before, int(transition.actions[self.seat]), bool(transition.reward), after)
+        learn(
+            self.table, before, int(transition.actions[self.seat]), bool(transition.reward), after
+        )
 
     def mind(self) -> Fields:
         return {"values": self.table.values[self.state].copy()}
