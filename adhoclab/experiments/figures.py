@@ -1,6 +1,7 @@
 """From a figure's description and the results to the numbers that are drawn."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -9,7 +10,7 @@ import pandas as pd
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.schema import STEP, VARIANT, Figure
 from adhoclab.experiments.sweep import Label, Labels, describe, select
-from adhoclab.viz.report.charts import Chart, Panel, Series
+from adhoclab.viz.report.charts import REFERENCE, Chart, Panel, Series
 
 MAX_POINTS = 1000  # along a curve
 MAX_DEFAULT_PANELS = 6
@@ -79,7 +80,11 @@ class Plotter:
         self, figure: Figure, metric: str, x: str | None, groups: list[tuple[Labels, list[int]]]
     ) -> list[Series]:
         if x == STEP:
-            return self._curves(metric, figure.until, groups)
+            references = self._curves(figure.reference or "", figure.until, groups)[:1]
+            return self._curves(metric, figure.until, groups) + [
+                replace(each, label=_words(str(figure.reference)), style=REFERENCE)
+                for each in references
+            ]
         summary = self.summary(figure.at_step)
         rows = summary[summary["metric"] == metric]
         return [

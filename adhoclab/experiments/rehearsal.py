@@ -23,6 +23,6 @@ def rehearse(sweep: Sweep) -> None:
         for number, figure in enumerate(sweep.experiment.figures, 1):
             over_steps = figure.x == STEP or figure.at_step is not None
             kind, known = ("per-step metric", stepwise) if over_steps else ("metric", final)
-            for metric in figure.metric:
-                if known and metric not in known:
+            for metric in (*figure.metric, figure.reference):
+                if known and metric and metric not in known:
                     raise BadInputError(f"figures[{number}]: {unknown(kind, metric, known)}")

@@ -23,11 +23,15 @@ def section_of(sweep: Sweep, results: Results) -> Section:
     counts = _counts(summary)
     played, cut_short = (sum(column) for column in zip(*counts.values(), (0, 0), strict=True))
     seeds = results.seeds
+    endings = (
+        "All ran to max_steps."
+        if cut_short == played
+        else f"{cut_short:,} were cut short by max_steps, and count with the values they had then."
+    )
     facts = (
         f"{played:,} episodes of {sweep.scenario}, on seeds {seeds[0]} to {seeds[-1]} for each of "
-        f"{len(results.labels):,} combinations. {cut_short:,} were cut short by max_steps, and "
-        f"count with the values that they had then. Played by adhoclab {results.version} in "
-        f"{results.cpu_seconds:,.1f} CPU seconds."
+        f"{len(results.labels):,} combinations. {endings} "
+        f"Played by adhoclab {results.version} in {results.cpu_seconds:,.1f} CPU seconds."
     )
     return Section(
         sweep.name,

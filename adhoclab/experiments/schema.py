@@ -79,6 +79,8 @@ class Figure(Section):
     """Shows the metric at this step, in place of the last."""
     until: int | None = Field(default=None, ge=1)
     """The last step of a curve."""
+    reference: Key | None = None
+    """Another metric, such as a bound, drawn in grey beside the curves."""
     log: bool = False
     """A logarithmic scale for the metric."""
 
@@ -88,6 +90,8 @@ class Figure(Section):
             raise ValueError('at_step does not go with x = "step"; did you mean until?')
         if self.x != STEP and self.until is not None:
             raise ValueError('until needs x = "step"; did you mean at_step?')
+        if self.x != STEP and self.reference is not None:
+            raise ValueError('reference needs x = "step"')
         if self.panels is not None and self.panels == self.x:
             raise ValueError(f"x and panels are both {self.x!r}")
         return self

@@ -19,6 +19,7 @@ MAX_SERIES = 24
 MAX_PANELS = 12
 MAX_CATEGORIES = 60
 MAX_TICKS = 10
+REFERENCE = -1  # the style of a line that is there for scale
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes and markers do the
 # same in grey, and show a line that lies on top of another.
@@ -136,7 +137,8 @@ def _along_numbers(axes: Axes, chart: Chart, panel: Panel, places: list[Any]) ->
         look = _look(each.style)
         look["linestyle"] = _DASHES[each.style % len(_DASHES)]
         if chart.curves:
-            (handles[each.style],) = axes.plot(x, mean, **look | {"marker": ""})
+            look["marker"] = ""
+            (handles[each.style],) = axes.plot(x, mean, **look)
             axes.fill_between(
                 x, mean - margin, mean + margin, color=look["color"], alpha=0.16, lw=0
             )
