@@ -1,7 +1,6 @@
 """What a worker is asked to do, and what it hands back."""
 
 import json
-import time
 import traceback
 import zlib
 from typing import NamedTuple, Protocol
@@ -28,7 +27,7 @@ class Played(NamedTuple):
     result: str  # JSON: the fields of `adhoclab run --json`
     metrics: str  # JSON: the name of each curve
     curves: bytes  # zlib of little-endian float64 [metric, step]
-    seconds: float  # of CPU time, from building the model to its last step
+    seconds: float  # of CPU time, from building the model to its last step, without compiling
 
 
 class Failed(NamedTuple):
@@ -63,11 +62,13 @@ def play(job: Job) -> list[Outcome]:
 
 
 def _play(job: Job, seed: int) -> Outcome:
+    from adhoclab.sim.compiled import cpu_seconds  # Numba loads only once there is work
+
     try:
-        started = time.thread_time()
+        started = cpu_seconds()
         episode = job.scenario.build(seed)
         episode.run_model()
-        seconds = time.thread_time() - started
+        seconds = cpu_seconds() - started
         collected = episode.datacollector.model_vars
         curves = zlib.compress(np.array(list(collected.values()), "<f8").tobytes(), level=1)
         result, metrics = json.dumps(episode.result()), json.dumps(list(collected))

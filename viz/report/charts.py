@@ -120,7 +120,7 @@ def lay_out(chart: Chart) -> Figure:
             handles |= _along_numbers(axes, chart, panel, places)
         else:
             handles |= _along_names(axes, chart, panel, places)
-    figure.suptitle(textwrap.fill(chart.title, int(width * 10)), fontweight="bold", fontsize=11)
+    figure.suptitle(textwrap.fill(chart.title, int(width * 10)), fontsize=12)
     if any(labels.values()):
         styles = sorted(labels)
         entries = [handles[style] for style in styles], [labels[style] for style in styles]
