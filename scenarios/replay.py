@@ -29,10 +29,16 @@ if TYPE_CHECKING:
 _FACINGS = 4
 
 
-def open_recording(path: StrPath) -> Recording:
+def stream_recording(path: StrPath) -> tuple[Header, Setup, Iterator[Frame]]:
+    """A recording whose frames are read one at a time, in flat memory."""
     header = read_header(path)
     setup = _setup_of(header, path)
-    frames = list(_frames(path, setup))
+    return header, setup, _frames(path, setup)
+
+
+def open_recording(path: StrPath) -> Recording:
+    header, setup, stream = stream_recording(path)
+    frames = list(stream)
     return Recording(header.settings, header.seed, setup, frames, _is_last(frames[-1], setup))
 
 
@@ -40,15 +46,15 @@ def check_recording(path: StrPath) -> str:
     """Replay a recording. Says what was checked, or raises CheckFailedError."""
     replay = None
     try:
-        header = read_header(path)
-        replay = _Replay(_setup_of(header, path), header.seed)
-        for frame in _frames(path, replay.setup):
+        header, setup, frames = stream_recording(path)
+        replay = _Replay(setup, header.seed)
+        for frame in frames:
             replay.follow(frame)
     except AlteredError as altered:
         if replay and altered.found:
             replay.follow(altered.found)  # the rules may be able to say what is wrong
         raise CheckFailedError(altered.step, "this was altered after it was recorded") from None
-    ending = "" if _is_last(frame, replay.setup) else ", where the recording is cut short"
+    ending = "" if _is_last(frame, setup) else ", where the recording is cut short"
     return f"the rules agree up to step {frame.step}{ending}"
 
 
