@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adhoclab.sim.arrays import Ints
-from adhoclab.sim.compiled import inlined
+from adhoclab.sim.compiled import inlined, natural
 
-Stream = NDArray[np.uint64]  # one word of SplitMix64 state
+Stream = NDArray[np.uint64]  # one word of state for SplitMix64, of whose output the high bits are used
+_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 
 
 class Purpose(IntEnum):
@@ -30,31 +31,41 @@ def stream_from(rng: np.random.Generator) -> Stream:
 
 
 @inlined
-def _word(stream: Stream) -> np.uint64:
-    stream[0] += np.uint64(0x9E3779B97F4A7C15)
-    word: np.uint64 = stream[0]
+def _advance(stream: Stream, draws: int) -> np.uint64:
+    """Set aside some draws, and return the counter that they follow."""
+    counter: np.uint64 = stream[0]
+    stream[0] = counter + np.uint64(draws) * _GAMMA
+    return counter
+
+
+@inlined
+def _word(counter: np.uint64, draw: int) -> np.uint64:
+    word = counter + np.uint64(draw) * _GAMMA
     word = (word ^ (word >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
-    word = (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
-    return word ^ (word >> np.uint64(31))
+    return (word ^ (word >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+
+
+@inlined
+def _scaled(word: np.uint64, bound: int) -> int:
+    return natural(np.int64((word >> np.uint64(32)) * np.uint64(bound) >> np.uint64(32)))
 
 
 @inlined
 def below(stream: Stream, bound: int) -> int:
     """A uniform whole number from 0 to bound - 1."""
-    return int(np.int64((_word(stream) >> np.uint64(32)) * np.uint64(bound) >> np.uint64(32)))
+    return _scaled(_word(_advance(stream, 1), 1), bound)
 
 
 @inlined
 def uniform(stream: Stream) -> float:
     """A uniform number in [0, 1)."""
-    return float(_word(stream) >> np.uint64(11)) / 2.0**53
+    return float(_word(_advance(stream, 1), 1) >> np.uint64(11)) / 2.0**53
 
 
 @inlined
-def shuffle_range(stream: Stream, order: Ints) -> None:
-    """Fill `order` with 0, 1, 2, ... in a uniformly random order."""
-    order[0] = 0
-    for number in range(1, len(order)):
-        place = below(stream, number + 1)
-        order[number] = order[place]
-        order[place] = number
+def shuffle(stream: Stream, values: Ints) -> None:
+    """Put values in a uniformly random order."""
+    counter = _advance(stream, len(values))
+    for index in range(1, len(values)):
+        place = _scaled(_word(counter, index), index + 1)
+        values[index], values[place] = values[place], values[index]

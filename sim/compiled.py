@@ -38,6 +38,12 @@ def inlined(function: Function) -> Function:
     return cast(Function, register_jitable(**_OPTIONS)(function))
 
 
+@inlined
+def natural(number: int) -> int:
+    """A number known not to be negative, which spares each use as an index a test of its sign."""
+    return int(number & 0x7FFFFFFF)
+
+
 def operation(function: Function) -> Function:
     """Make `function(tables, ...)` compile to the method of that name on a NamedTuple."""
 

@@ -9,13 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from adhoclab.sim.arrays import Ints, ints
-from adhoclab.sim.chance import Stream, shuffle_range
-from adhoclab.sim.compiled import inlined
+from adhoclab.sim.chance import Stream, shuffle
+from adhoclab.sim.compiled import inlined, natural
 
 Point = tuple[int, int]
 
 EMPTY = -1  # what `occupant` holds where nothing stands
 AGENT = -2  # and where an agent does; a world numbers its other things from 0
+_SEATS = 1024  # more than any world allows
 
 
 class Grid(NamedTuple):
@@ -50,19 +51,28 @@ def make_grid(
 
 
 @inlined
+def beside(grid: Grid, cell: int, action: int) -> int:
+    return natural(grid.neighbours[natural(cell), natural(action)])
+
+
+@inlined
 def move_all(
     grid: Grid, cells: Ints, occupant: Ints, actions: Ints, order: Ints, stream: Stream
 ) -> None:
     """Apply everyone's moves in a fresh random order. A move into an occupied cell fails."""
-    shuffle_range(stream, order)
+    # A move is one number, so that the loop below need not wait for a chain of look-ups.
+    for seat in range(len(cells)):
+        order[seat] = beside(grid, cells[seat], actions[seat]) * _SEATS + seat
+    shuffle(stream, order)
     for turn in range(len(order)):
-        seat = order[turn]
-        origin = cells[seat]
-        wanted = grid.neighbours[origin, actions[seat]]
-        reached = wanted if occupant[wanted] == EMPTY else origin
-        occupant[origin] = EMPTY
-        occupant[reached] = AGENT
-        cells[seat] = reached
+        move = natural(order[turn])
+        wanted, seat = move // _SEATS, move % _SEATS
+        origin = natural(cells[seat])
+        found = occupant[wanted]
+        moves = int(found == EMPTY)  # arithmetic, since a branch here could not be predicted
+        occupant[wanted] = found + (AGENT - EMPTY) * moves
+        occupant[origin] = AGENT + (EMPTY - AGENT) * moves
+        cells[seat] = origin + (wanted - origin) * moves
 
 
 @inlined

@@ -4,30 +4,35 @@ A* is far too slow for rollouts, so imagined agents descend these tables. That i
 problem: a learner does not know how a stranger breaks ties between routes.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
 from adhoclab.sim.arrays import Ints
 from adhoclab.sim.chance import Stream, below
-from adhoclab.sim.compiled import compiled, inlined
+from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.foraging.rules import ACTIONS, LOAD, MOVES, NO_ITEM, Board, State
 from adhoclab.sim.foraging.view import ForagingView
-from adhoclab.sim.grid import EMPTY
+from adhoclab.sim.grid import EMPTY, beside
 
-Table = NDArray[np.uint16]  # [item, cell]: moves to reach the item, around the other items
 UNREACHABLE = np.iinfo(np.uint16).max
 
 # A set of actions is a number with a bit for each.
 ANY_MOVE = (1 << MOVES) - 1
-ANY_ACTION = (1 << ACTIONS) - 1
 _LOTS = 60  # a multiple of every size that a set can have
 _DRAWS = np.array(
     [
-        np.resize([action for action in range(ACTIONS) if actions >> action & 1], _LOTS)
-        for actions in range(ANY_ACTION + 1)
+        np.resize([action for action in range(ACTIONS) if actions >> action & 1] or [LOAD], _LOTS)
+        for actions in range(1 << ACTIONS)
     ],
     np.uint8,
 )
+
+
+class Table(NamedTuple):
+    steps: NDArray[np.uint16]  # [item, cell]: moves to reach the item, around the other items
+    downhill: NDArray[np.uint8]  # [item, cell]: the set of moves that lead nearer
 
 
 class Distances:
@@ -40,7 +45,8 @@ class Distances:
         board, state = view.board, view.state
         if board is not self._board:
             self._board, self._left = board, int(state.left[0])
-            self._table = np.full((len(board.weights), len(board.grid.x)), UNREACHABLE, np.uint16)
+            shape = (len(board.weights), len(board.grid.x))
+            self._table = Table(np.full(shape, UNREACHABLE, np.uint16), np.zeros(shape, np.uint8))
             self._queue = np.empty(len(board.grid.x), np.int32)
             _fill(self._table, board, state, self._queue)
         elif state.left[0] < self._left:
@@ -53,8 +59,8 @@ class Distances:
 def _fill(table: Table, board: Board, state: State, queue: Ints) -> None:
     for place in range(state.left[0]):
         item = state.items[place]
-        table[item, board.item_cells[item]] = 0
-        _spread(table[item], board, state, board.item_cells[item], queue)
+        table.steps[item, board.item_cells[item]] = 0
+        _spread(table, item, board, state, board.item_cells[item], queue)
 
 
 @compiled
@@ -63,39 +69,49 @@ def _open_cells(table: Table, board: Board, state: State, left_before: int, queu
     for place in range(state.left[0]):
         for gone in range(state.left[0], left_before):
             cell = board.item_cells[state.items[gone]]
-            _spread(table[state.items[place]], board, state, cell, queue)
+            _spread(table, state.items[place], board, state, cell, queue)
 
 
 @inlined
-def _spread(steps: Table, board: Board, state: State, source: int, queue: Ints) -> None:
+def _spread(table: Table, item: int, board: Board, state: State, source: int, queue: Ints) -> None:
     """Breadth-first from a cell, lowering steps. An item's cell gets a value, and is a dead end."""
+    steps, downhill = table.steps[item], table.downhill[item]
     queue[0] = source
     head, tail = 0, 1
     while head < tail:
-        cell = queue[head]
+        cell = natural(queue[head])
         head += 1
         for move in range(MOVES):
-            side = board.grid.neighbours[cell, move]
+            side, back = beside(board.grid, cell, move), move ^ 1
             if steps[cell] + 1 < steps[side]:
-                steps[side] = steps[cell] + 1
+                steps[side], downhill[side] = steps[cell] + 1, 0
                 if state.occupant[side] < 0:
                     queue[tail] = side
                     tail += 1
+            downhill[side] |= (steps[cell] + 1 == steps[side]) << back
 
 
 @inlined
 def ways_to(table: Table, board: Board, state: State, seat: int, item: int) -> int:
     """The set of actions that an agent with this target may take: walk, side-step, turn or load."""
-    cell = state.cells[seat]
-    steps = table[item, cell]
-    nearer = free = 0
-    for move in range(MOVES):
-        side = board.grid.neighbours[cell, move]
-        nearer |= (table[item, side] < steps) << move
-        free |= (state.occupant[side] == EMPTY) << move
-    if steps == 1:
+    cell, item = natural(state.cells[seat]), natural(item)
+    nearer = int(table.downhill[item, cell])
+    if table.steps[item, cell] == 1:
         return 1 << LOAD if nearer >> state.facing[seat] & 1 else nearer
+    free = 0
+    for move in range(MOVES):
+        free |= (state.occupant[beside(board.grid, cell, move)] == EMPTY) << move
     return nearer & free or free or ANY_MOVE
+
+
+@inlined
+def head_for(table: Table, board: Board, state: State, seat: int, item: int, stream: Stream) -> int:
+    """One of `ways_to`, uniformly. Most often the way is clear, and the set is not needed."""
+    cell = natural(state.cells[seat])
+    move = one_of(stream, table.downhill[natural(item), cell])
+    if state.occupant[beside(board.grid, cell, move)] == EMPTY:
+        return move
+    return one_of(stream, ways_to(table, board, state, seat, item))
 
 
 @inlined
@@ -113,7 +129,7 @@ def ways_after(board: Board, state: State, seat: int, other: int) -> int:
 
 @inlined
 def one_of(stream: Stream, actions: int) -> int:
-    return int(_DRAWS[actions, below(stream, _LOTS)])
+    return int(_DRAWS[natural(actions), below(stream, _LOTS)])
 
 
 @compiled
@@ -121,7 +137,7 @@ def nearest_item(table: Table, state: State, seat: int) -> int:
     """The item that is the fewest moves away, or NO_ITEM if none can be reached."""
     nearest, fewest = NO_ITEM, UNREACHABLE
     for place in range(state.left[0]):
-        item = state.items[place]
-        steps = table[item, state.cells[seat]]
+        item = natural(state.items[place])
+        steps = table.steps[item, natural(state.cells[seat])]
         nearest, fewest = (item, steps) if steps < fewest else (nearest, fewest)
     return nearest

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from adhoclab.sim.arrays import Floats
+from adhoclab.sim.compiled import compiled
 from adhoclab.sim.foraging.rules import NO_ITEM, cone_of
 
 # Kinds from 0 are the teammate types. These are the other things that an agent may be taken for.
@@ -40,6 +41,13 @@ def make_guesses(
     guesses["angle"] = parameters[..., 2]
     guesses["cone"] = cone_of(parameters[..., 2])  # type: ignore[arg-type]
     return guesses
+
+
+@compiled
+def put(samples: Guesses, seat: int, guess: Guesses) -> None:
+    """`samples[:, seat] = guess`, which NumPy does field by field and slowly."""
+    for draw in range(len(samples)):
+        samples[draw, seat] = guess[0]
 
 
 def parameters_of(guesses: Guesses) -> Floats:

@@ -5,22 +5,20 @@ from typing import NamedTuple
 import numpy as np
 
 from adhoclab.agents.foraging.distances import (
-    ANY_ACTION,
-    ANY_MOVE,
     Table,
+    head_for,
     nearest_item,
     one_of,
     ways_after,
-    ways_to,
 )
-from adhoclab.agents.foraging.guesses import GATHERER, ROVER, STATUE, Guess, Guesses
+from adhoclab.agents.foraging.guesses import GATHERER, GUESS, ROVER, STATUE, Guess, Guesses
 from adhoclab.agents.foraging.targets import NOBODY, followed, keep_or_choose
 from adhoclab.agents.search import Budget, Tree, search
 from adhoclab.sim.arrays import Floats, Ints
-from adhoclab.sim.chance import Stream
+from adhoclab.sim.chance import Stream, below
 from adhoclab.sim.compiled import compiled, inlined
 from adhoclab.sim.foraging import rules
-from adhoclab.sim.foraging.rules import LOAD, NO_ITEM, Board, Referee, State, is_present
+from adhoclab.sim.foraging.rules import ACTIONS, LOAD, MOVES, NO_ITEM, Board, Referee, State, is_present
 from adhoclab.sim.foraging.view import ForagingView
 
 
@@ -49,7 +47,11 @@ class Imagined(NamedTuple):
         return bool(self.state.left[0] == 0)
 
     def rollout_action(self) -> int:
-        return one_of(self.referee.stream, _own_ways(self))
+        me = self.team[self.seat]
+        if me.kind == ROVER:
+            return below(self.referee.stream, ACTIONS)
+        target = _gather(self.distances, self.board, self.state, self.seat, me)
+        return _go_for(self, self.seat, target)
 
     def fingerprint(self) -> int:
         key = int(self.state.left[0])
@@ -72,7 +74,7 @@ def imagine(
         reward=reward,
         state=view.state.copy(),
         referee=rules.make_referee(view.board, np.zeros(seats), stream),
-        team=samples[0].copy(),
+        team=np.empty(seats, GUESS),
         levels=np.zeros(seats),
         actions=np.zeros(seats, np.int32),
     )
@@ -96,32 +98,27 @@ def return_to_present(world: Imagined, draw: int) -> None:
 @inlined
 def play_step(world: Imagined, action: int) -> int:
     """Imagine the others' actions, play them with the planner's, and count the items collected."""
-    board, state, stream = world.board, world.state, world.referee.stream
     for seat in range(len(world.team)):
-        if seat != world.seat:
-            ways = ways_of(world.distances, board, state, seat, world.team[seat], world.levels)
-            world.actions[seat] = one_of(stream, ways)
-    world.actions[world.seat] = action
-    return rules.step(board, state, world.referee, world.actions)
+        world.actions[seat] = action if seat == world.seat else imagined_action(world, seat)
+    return rules.step(world.board, world.state, world.referee, world.actions)
 
 
 @inlined
-def ways_of(
-    distances: Table, board: Board, state: State, seat: int, guess: Guess, levels: Floats
-) -> int:
-    """The set of actions that a guessed agent takes one of. Its target is brought up to date."""
+def imagined_action(world: Imagined, seat: int) -> int:
+    """Draw a guessed agent's next action, and bring its target up to date."""
+    board, state, guess = world.board, world.state, world.team[seat]
     if guess.kind == ROVER:
-        return ANY_ACTION
+        return below(world.referee.stream, ACTIONS)
     if guess.kind == STATUE:
-        return 1 << LOAD
+        return LOAD
     if guess.kind == GATHERER:
-        target = _gather(distances, board, state, seat, guess)
+        target = _gather(world.distances, board, state, seat, guess)
     else:
-        target = keep_or_choose(board, state, seat, guess, levels)
-        leader = followed(board, state, seat, guess, levels) if target == NO_ITEM else NOBODY
+        target = keep_or_choose(board, state, seat, guess, world.levels)
+        leader = followed(board, state, seat, guess, world.levels) if target == NO_ITEM else NOBODY
         if leader != NOBODY:
-            return ways_after(board, state, seat, leader)
-    return ANY_MOVE if target == NO_ITEM else ways_to(distances, board, state, seat, target)
+            return one_of(world.referee.stream, ways_after(board, state, seat, leader))
+    return _go_for(world, seat, target)
 
 
 @inlined
@@ -132,11 +129,7 @@ def _gather(distances: Table, board: Board, state: State, seat: int, guess: Gues
 
 
 @inlined
-def _own_ways(world: Imagined) -> int:
-    me = world.team[world.seat]
-    if me.kind == ROVER:
-        return ANY_ACTION
-    target = _gather(world.distances, world.board, world.state, world.seat, me)
+def _go_for(world: Imagined, seat: int, target: int) -> int:
     if target == NO_ITEM:
-        return ANY_MOVE
-    return ways_to(world.distances, world.board, world.state, world.seat, target)
+        return below(world.referee.stream, MOVES)
+    return head_for(world.distances, world.board, world.state, seat, target, world.referee.stream)

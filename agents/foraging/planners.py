@@ -1,6 +1,6 @@
 """Foraging agents that choose each action by tree search."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from adhoclab.agents.foraging.briefing import ForagingBriefing
 from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.foraging.estimators.base import Estimator
 from adhoclab.agents.foraging.estimators.bounds import Prior
-from adhoclab.agents.foraging.guesses import GATHERER, ROVER, STATUE, Guesses, make_guesses
+from adhoclab.agents.foraging.guesses import GATHERER, ROVER, STATUE, Guesses, make_guesses, put
 from adhoclab.agents.foraging.imagination import imagine, search_foraging
 from adhoclab.agents.foraging.learner import LearnerBriefing
 from adhoclab.agents.foraging.options import AdversaryOptions, ForagerOptions
@@ -37,11 +37,11 @@ class Planner(Policy[ForagingView]):
         self.distances = Distances()
         self.stream = stream_from(self.rng)
         kind = GATHERER if options.rollout == "guided" else ROVER
-        self.me = make_guesses(kind, np.ones(3), lifts=self.helps)
+        self.me = make_guesses(kind, np.ones((1, 3)), lifts=self.helps)
 
     def guess(self) -> Guesses:
         samples = self.estimator.sample(min(self.search.budget.iterations, MAX_SAMPLES))
-        samples[:, self.seat] = self.me
+        put(samples, self.seat, self.me)
         return samples
 
     def act(self, view: ForagingView) -> int:
@@ -79,7 +79,6 @@ class UctHAdversary(Planner):
     def guess(self) -> Guesses:
         samples = super().guess()
         if self.sees_obstacles:
-            others: Any = samples[:, self.estimator.others]
-            others["kind"], others["lifts"] = STATUE, False
-            samples[:, self.estimator.others] = others
+            samples["kind"][:, self.estimator.others] = STATUE
+            samples["lifts"] = False
         return samples

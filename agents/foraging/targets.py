@@ -7,9 +7,11 @@ Parameters".
 import math
 from typing import NamedTuple
 
+import numpy as np
+
 from adhoclab.agents.foraging.guesses import Guess, Guesses
 from adhoclab.sim.arrays import Floats
-from adhoclab.sim.compiled import compiled, inlined
+from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.foraging.rules import NO_ITEM, Board, State, is_present, sees, squared_reach
 
 NOBODY = -1
@@ -34,25 +36,25 @@ TASTES = {
     "f2": Taste(heavy=1.0, too_heavy=-10.0, follows=True),
 }
 KINDS = {name: kind for kind, name in enumerate(TASTES)}
-_TASTES = tuple(TASTES.values())
+_TASTES = np.rec.array(list(TASTES.values()), names=Taste._fields, aligned=True)
 
 
 @inlined
 def choose_target(board: Board, state: State, seat: int, guess: Guess, levels: Floats) -> int:
     """The item that an agent would choose now, or NO_ITEM."""
-    taste, grid = _TASTES[guess.kind], board.grid
+    taste, grid = _TASTES[natural(guess.kind)], board.grid
     chooser, level = seat, guess.level
     if taste.follows:
         chooser = followed(board, state, seat, guess, levels)
         if chooser == NOBODY:
             return NO_ITEM
         level = levels[chooser]
-    eye, origin = state.cells[seat], state.cells[chooser]
+    eye, origin = natural(state.cells[seat]), natural(state.cells[natural(chooser)])
     facing, reach = state.facing[seat], squared_reach(grid, guess.radius)
     target, highest = NO_ITEM, -math.inf
     for place in range(state.left[0]):
-        item = state.items[place]
-        cell, weight = board.item_cells[item], board.weights[item]
+        item = natural(state.items[place])
+        cell, weight = natural(board.item_cells[item]), board.weights[item]
         x, y = grid.x[cell], grid.y[cell]
         score = taste.far * ((x - grid.x[origin]) ** 2 + (y - grid.y[origin]) ** 2)
         score += taste.heavy * weight + (0.0 if weight < level else taste.too_heavy) - _TIE * item
@@ -66,7 +68,7 @@ def choose_target(board: Board, state: State, seat: int, guess: Guess, levels: F
 @inlined
 def followed(board: Board, state: State, seat: int, guess: Guess, levels: Floats) -> int:
     """The agent in sight that a follower goes by, or NOBODY. A leader follows nobody."""
-    taste, grid = _TASTES[guess.kind], board.grid
+    taste, grid = _TASTES[natural(guess.kind)], board.grid
     leader, highest = NOBODY, -math.inf
     if taste.follows:
         eye, reach = state.cells[seat], squared_reach(grid, guess.radius)
@@ -74,9 +76,9 @@ def followed(board: Board, state: State, seat: int, guess: Guess, levels: Floats
             cell = state.cells[other]
             dx, dy = grid.x[cell] - grid.x[eye], grid.y[cell] - grid.y[eye]
             score = taste.far * (dx * dx + dy * dy) + taste.heavy * levels[other]
-            if other != seat and score > highest:
-                if sees(dx, dy, state.facing[seat], reach, guess.cone):
-                    leader, highest = other, score
+            in_sight = other != seat and sees(dx, dy, state.facing[seat], reach, guess.cone)
+            if in_sight and score > highest:
+                leader, highest = other, score
     return leader
 
 

@@ -25,7 +25,7 @@ class Walker(Policy[ForagingView]):
         self.route: list[int] = []  # the cells still to enter; the last is the goal
 
     def choose(self, view: ForagingView) -> int:
-        """The item to go for, or NO_ITEM. `self.target` is the present one, if it is still there."""
+        """The item to go for, or NO_ITEM. `self.target` is the present one, if any."""
         raise NotImplementedError
 
     def idle(self, view: ForagingView) -> int:
@@ -63,7 +63,7 @@ class Walker(Policy[ForagingView]):
 
 
 class Teammate(Walker):
-    """A naive teammate of any built-in type. It uses the truth to know itself, and to see levels."""
+    """A naive teammate of any built-in type. The truth tells it itself, and others' levels."""
 
     informed = True
 

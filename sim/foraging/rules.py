@@ -7,8 +7,8 @@ import numpy as np
 
 from adhoclab.sim.arrays import Bools, Floats, Ints, ints
 from adhoclab.sim.chance import Stream
-from adhoclab.sim.compiled import compiled, inlined
-from adhoclab.sim.grid import AGENT, EMPTY, Grid, copy_into, move_all
+from adhoclab.sim.compiled import compiled, inlined, natural
+from adhoclab.sim.grid import AGENT, EMPTY, Grid, beside, copy_into, move_all
 
 NORTH, SOUTH, EAST, WEST, LOAD = range(5)  # an adversary's Load is Stay: it has no strength
 MOVES = 4
@@ -67,27 +67,27 @@ def make_referee(board: Board, strengths: Floats, stream: Stream) -> Referee:
 def step(board: Board, state: State, referee: Referee, actions: Ints) -> int:
     """Play a joint action in place, and return how many items were collected."""
     move_all(board.grid, state.cells, state.occupant, actions, referee.order, referee.stream)
-    anyone_loads = False
+    heaving = False
     for seat in range(len(actions)):
         loads = actions[seat] == LOAD
-        state.facing[seat] = state.facing[seat] if loads else actions[seat]
+        state.facing[seat] = actions[seat] + (state.facing[seat] - LOAD) * loads
         state.lifted[seat] = NO_ITEM
-        anyone_loads |= loads
-    return _lift(board, state, referee, actions) if anyone_loads else 0
-
-
-@inlined
-def _lift(board: Board, state: State, referee: Referee, actions: Ints) -> int:
-    before = state.left[0]
-    for seat in range(len(actions)):
-        if actions[seat] == LOAD and referee.strengths[seat] > 0:
+        if referee.strengths[seat] * loads > 0:
             item = state.lifted[seat] = faced_item(board, state, seat)
             if item != NO_ITEM:
                 referee.effort[item] += referee.strengths[seat]
-    for seat in range(len(actions)):
+                heaving = True
+    return _lift(board, state, referee) if heaving else 0
+
+
+@inlined
+def _lift(board: Board, state: State, referee: Referee) -> int:
+    """Take the items that are heaved hard enough, and strike the others from `lifted`."""
+    before = state.left[0]
+    for seat in range(len(state.lifted)):
         item = state.lifted[seat]
         if item != NO_ITEM and is_present(board, state, item):
-            if referee.effort[item] >= board.weights[item] - ROUNDING and referee.effort[item] > 0:
+            if referee.effort[item] >= max(board.weights[item] - ROUNDING, ROUNDING):
                 _remove(board, state, item)
             else:
                 state.lifted[seat] = NO_ITEM
@@ -108,13 +108,13 @@ def _remove(board: Board, state: State, item: int) -> None:
 
 @inlined
 def faced_item(board: Board, state: State, seat: int) -> int:
-    ahead = board.grid.neighbours[state.cells[seat], state.facing[seat]]
+    ahead = beside(board.grid, state.cells[seat], state.facing[seat])
     return max(int(state.occupant[ahead]), NO_ITEM)
 
 
 @inlined
 def is_present(board: Board, state: State, item: int) -> bool:
-    return bool(state.occupant[board.item_cells[item]] == item)
+    return bool(state.occupant[natural(board.item_cells[natural(item)])] == item)
 
 
 @inlined
@@ -141,6 +141,6 @@ def cone_of(angle: float) -> float:
 @inlined
 def sees(dx: int, dy: int, facing: int, reach: float, cone: float) -> bool:
     """Whether an offset lies in a view cone, given its `squared_reach` and `cone_of`."""
-    ahead = dx * OFFSETS[facing][0] + dy * OFFSETS[facing][1]
+    ahead = dx * (int(facing == EAST) - int(facing == WEST)) + dy * (int(facing == SOUTH) - int(facing == NORTH))
     squared = dx * dx + dy * dy
     return (squared <= reach) & (ahead * abs(ahead) >= cone * squared)

@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from adhoclab.agents.foraging.guesses import ROVER, Guesses, make_guesses
+from adhoclab.agents.foraging.guesses import GUESS, ROVER, Guesses, make_guesses
 from adhoclab.agents.foraging.options import ForagerOptions
 from adhoclab.agents.foraging.targets import KINDS
-from adhoclab.sim.arrays import Fields, Floats, ints
+from adhoclab.sim.arrays import Fields, Floats, Ints, ints
+from adhoclab.sim.chance import Stream, shuffle, stream_from, uniform
+from adhoclab.sim.compiled import compiled
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.policy import Briefing, Observer
 
@@ -27,6 +28,7 @@ class Estimator(Observer[ForagingView], ABC):
 
     def __init__(self, briefing: Briefing[ForagerOptions]) -> None:
         super().__init__(briefing)
+        self.stream = stream_from(self.rng)
         self.kinds = ints([KINDS[name] for name in briefing.options.types])
         self.low, self.high = briefing.options.parameter_range
         self.seats = np.arange(briefing.seats)
@@ -38,11 +40,17 @@ class Estimator(Observer[ForagingView], ABC):
     def belief(self) -> Belief:
         """The present belief. Give new arrays when it changes: frames keep the old ones."""
 
+    def hypotheses(self) -> tuple[Guesses, Floats]:
+        """What each agent may be if it is honest, and the weight of each, both as [seat, n]."""
+        belief = self.belief()
+        return make_guesses(self.kinds, belief.parameters), np.ascontiguousarray(belief.types, float)
+
     def sample(self, count: int) -> Guesses:
         """Joint guesses, as [count, seat], for a planner to imagine."""
-        types = self.draw_types(count)
-        guesses = make_guesses(self.kinds[types], self.belief().parameters[self.seats, types])
-        return self.with_adversaries(guesses)
+        samples = np.empty((count, len(self.seats)), GUESS)
+        suspicion = np.ascontiguousarray(self.belief().adversary, float)
+        _draw(samples, *self.hypotheses(), suspicion, np.arange(count, dtype=np.int32), self.stream)
+        return samples
 
     def mind(self) -> Fields:
         return self.belief()._asdict()
@@ -59,23 +67,31 @@ class Estimator(Observer[ForagingView], ABC):
     def draw_parameters(self, *shape: int) -> Floats:
         return self.rng.uniform(self.low, self.high, (*shape, 3))
 
-    def draw_types(self, count: int) -> NDArray[np.intp]:
-        """Columns of the belief, as [count, seat]."""
-        thresholds = self.belief().types.cumsum(axis=1).T[:-1, None]
-        types: NDArray[np.intp] = (self.rng.random((count, len(self.seats))) > thresholds).sum(0)
-        return types
 
-    def with_adversaries(self, guesses: Guesses) -> Guesses:
-        """Turn guesses into adversaries as often as believed, and as evenly as possible.
-
-        One draw serves a whole row, so suspicion that sums to 1 gives exactly one adversary.
-        """
-        suspicion = self.belief().adversary
-        guilty = (suspicion.cumsum() - self.rng.random((len(guesses), 1))) % 1 < suspicion
-        guesses["kind"][guilty] = ROVER
-        guesses["level"][guilty] = 1
-        guesses["lifts"][guilty] = False
-        return guesses
+@compiled
+def _draw(
+    samples: Guesses, honest: Guesses, weights: Floats, suspicion: Floats, rows: Ints, stream: Stream
+) -> None:
+    """Systematic sampling: each hypothesis and each suspect comes up as evenly as it can."""
+    count, seats = samples.shape
+    for seat in range(seats):
+        shuffle(stream, rows)
+        stride = np.sum(weights[seat]) / count
+        index, ahead = 0, weights[seat, 0] - stride * uniform(stream)
+        for draw in range(count):
+            while ahead <= 0 and index + 1 < honest.shape[1]:
+                index += 1
+                ahead += weights[seat, index]
+            samples[rows[draw], seat] = honest[seat, index]
+            ahead -= stride
+    for draw in range(count):
+        ahead = uniform(stream)
+        for seat in range(seats):
+            ahead -= suspicion[seat]
+            if ahead < 0:
+                ahead += 1
+                guess = samples[draw, seat]
+                guess.kind, guess.level, guess.lifts = ROVER, 1.0, False
 
 
 def normalised(scores: Floats) -> Floats:

@@ -7,9 +7,12 @@ from adhoclab.agents.foraging.estimators.base import Belief, Estimator, normalis
 from adhoclab.agents.foraging.guesses import GATHERER, ROVER, Guesses, make_guesses
 from adhoclab.agents.foraging.options import ForagerOptions
 from adhoclab.agents.foraging.targets import KINDS
+from adhoclab.sim.arrays import Floats
 from adhoclab.sim.foraging.rules import NO_ITEM
 from adhoclab.sim.frame import Role
 from adhoclab.sim.policy import Briefing
+
+_DRAWS_PER_TYPE = 128
 
 
 class Prior(Estimator):
@@ -19,13 +22,15 @@ class Prior(Estimator):
         super().__init__(briefing)
         prior = self.prior()
         self._belief = prior._replace(adversary=prior.adversary * suspicious)
+        kinds = self.kinds.repeat(_DRAWS_PER_TYPE)
+        self._pool = make_guesses(kinds, self.draw_parameters(briefing.seats, len(kinds)))
+        self._weights = np.ones(self._pool.shape)
 
     def belief(self) -> Belief:
         return self._belief
 
-    def sample(self, count: int) -> Guesses:
-        kinds = self.kinds[self.draw_types(count)]
-        return self.with_adversaries(make_guesses(kinds, self.draw_parameters(*kinds.shape)))
+    def hypotheses(self) -> tuple[Guesses, Floats]:
+        return self._pool, self._weights
 
 
 class Oracle(Estimator):

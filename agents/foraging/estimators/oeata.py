@@ -21,7 +21,7 @@ _MODE_BINS = 10
 
 
 class OeataA(Estimator):
-    """In the paper's symbols: `sets` E, `scores` c, `misses` f, `bags` B, `history` H, `doubt` ζ."""
+    """The paper's symbols: `sets` E, `scores` c, `misses` f, `bags` B, `history` H, `doubt` ζ."""
 
     def __init__(self, briefing: Briefing[LearnerOptions]) -> None:
         super().__init__(briefing)
@@ -33,7 +33,8 @@ class OeataA(Estimator):
         self.bags = [[np.empty((0, 3)) for _ in self.kinds] for _ in self.seats]
         self.history: list[list[tuple[ForagingView, int]]] = [[] for _ in self.seats]
         self.doubt = np.zeros(briefing.seats)
-        self._belief = self.prior()._replace(adversary=self.suspicion())
+        self._belief = self.prior()
+        self._estimates = self.sets.copy()
         self.estimate(self.others)
 
     def start(self, view: ForagingView) -> None:
@@ -100,21 +101,17 @@ class OeataA(Estimator):
         for seat in changed:
             types[seat] = normalised(np.maximum(self.scores[seat], 0).sum(axis=1, dtype=float))
             parameters[seat] = self._aggregate(parameters_of(self.sets[seat]))
+            self._estimates[seat] = make_guesses(self.kinds, parameters[seat])[:, None]
         self._belief = Belief(self.suspicion(), types, parameters)
+        self._weights = types.repeat(self.options.estimators, axis=1)
 
     def belief(self) -> Belief:
         return self._belief
 
-    def sample(self, count: int) -> Guesses:
+    def hypotheses(self) -> tuple[Guesses, Floats]:
         """Each type's estimated parameters, heading for a task that one of its set predicts."""
-        types = self.draw_types(count)
-        members = self.rng.integers(self.options.estimators, size=types.shape)
-        guesses = make_guesses(
-            self.kinds[types],
-            self._belief.parameters[self.seats, types],
-            self.sets["target"][self.seats, types, members],
-        )
-        return self.with_adversaries(guesses)
+        self._estimates["target"] = self.sets["target"]
+        return self._estimates.reshape(self._weights.shape), self._weights
 
     def _breed(self, seat: int, column: int, wanted: int) -> tuple[Guesses, Ints]:
         """New estimators that would have foreseen some task of the history, and their hits."""
