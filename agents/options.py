@@ -15,13 +15,13 @@ class AgentOptions(Section):
 
 
 class SearchOptions(AgentOptions):
-    iterations: int = Field(100, ge=1, le=1_000_000)
+    iterations: int = Field(default=100, ge=1, le=1_000_000)
     """Simulations for each decision."""
-    depth: int = Field(100, ge=1, le=100_000)
+    depth: int = Field(default=100, ge=1, le=100_000)
     """Steps in a simulation, at most."""
-    discount: float = Field(0.95, gt=0, le=1)
+    discount: float = Field(default=0.95, gt=0, le=1)
     """What a reward one step later is worth."""
-    exploration: float = Field(0.5, ge=0)
+    exploration: float = Field(default=0.5, ge=0)
     """The constant c of the search's upper confidence bound."""
 
     @model_validator(mode="after")

@@ -22,6 +22,7 @@ from adhoclab.sim.compiled import inlined, operation
 
 ROOT = 0
 NO_NODE = 0  # the root is nobody's child
+FREE = -1  # an opening action that is left to the search
 
 
 class Simulator(Protocol):
@@ -75,6 +76,8 @@ class Budget(NamedTuple):
     discount: float
     exploration: float  # c
     by_state: bool  # plain UCT, not UCT-H
+    paired: bool  # root actions take turns, and each meets the same draws
+    plies: int  # how deep the tree may grow
 
 
 class Tree(NamedTuple):
@@ -97,20 +100,25 @@ def search(simulator: Simulator, tree: Tree, budget: Budget) -> tuple[int, int]:
     _add_node(tree, 0, NO_NODE)
     steps = 0
     for iteration in range(budget.iterations):
-        begin(simulator, iteration)
-        in_tree, length = _simulate(simulator, tree, budget)
+        draw, opening = (
+            divmod(iteration, tree.visits.shape[1]) if budget.paired else (iteration, FREE)
+        )
+        begin(simulator, draw)
+        in_tree, length = _simulate(simulator, tree, budget, opening)
         _back_up(tree, budget.discount, in_tree, length)
         steps += length
     return _best_action(tree, ROOT, 0.0, -math.inf), steps
 
 
 @inlined
-def _simulate(simulator: Simulator, tree: Tree, budget: Budget) -> tuple[int, int]:
+def _simulate(simulator: Simulator, tree: Tree, budget: Budget, opening: int) -> tuple[int, int]:
     """Descend to a new node, then roll out. Return the steps inside the tree, and in all."""
     node, in_tree, length = ROOT, 0, 0
     descending = True
     while length < budget.depth and not is_over(simulator):
-        if descending:
+        if length == 0 and opening != FREE:
+            action = opening
+        elif descending:
             action = _best_action(tree, node, budget.exploration, math.inf)
         else:
             action = rollout_action(simulator)
@@ -120,7 +128,8 @@ def _simulate(simulator: Simulator, tree: Tree, budget: Budget) -> tuple[int, in
             tree.path_nodes[in_tree], tree.path_actions[in_tree] = node, action
             in_tree += 1
             outcome = fingerprint(simulator) if budget.by_state else 0
-            node, descending = _child(tree, node, action, outcome)
+            node, known = _child(tree, node, action, outcome)
+            descending = known and in_tree < budget.plies
     return in_tree, length
 
 
@@ -177,9 +186,8 @@ def _back_up(tree: Tree, discount: float, in_tree: int, length: int) -> None:
         if step < in_tree:
             node, action = tree.path_nodes[step], tree.path_actions[step]
             tree.visits[node, action] += 1
-            tree.values[node, action] += (value - tree.values[node, action]) / tree.visits[
-                node, action
-            ]
+            surprise = value - tree.values[node, action]
+            tree.values[node, action] += surprise / tree.visits[node, action]
 
 
 World = TypeVar("World", bound=Simulator)
@@ -196,6 +204,8 @@ class Search(Generic[World]):
         rng: np.random.Generator,
         *,
         by_state: bool = False,
+        paired: bool = False,
+        plies: int | None = None,
     ) -> None:
         self.entry = entry
         self.budget = Budget(
@@ -204,6 +214,8 @@ class Search(Generic[World]):
             float(options.discount),
             float(options.exploration),
             by_state,
+            paired,
+            plies or options.depth,
         )
         nodes = options.iterations + 1
         self.tree = Tree(

@@ -58,10 +58,25 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
     peer, batch = jumanji_rate()
     against = f"Jumanji {peer / 1e6:.2f} M (batch {batch})"
     usual, crowded = search_rate("foraging", {}), search_rate("foraging", {"items": 100})
-    yield "Foraging search, 20 items", f"{usual / 1e6:.2f} M steps/s", against, f"{usual / peer:.1f}× (10×)"
-    yield "Foraging search, 100 items", f"{crowded / 1e6:.2f} M steps/s", "20 items", f"{crowded / usual:.2f}× (0.6×)"
+    yield (
+        "Foraging search, 20 items",
+        f"{usual / 1e6:.2f} M steps/s",
+        against,
+        f"{usual / peer:.1f}× (10×)",
+    )
+    yield (
+        "Foraging search, 100 items",
+        f"{crowded / 1e6:.2f} M steps/s",
+        "20 items",
+        f"{crowded / usual:.2f}× (0.6×)",
+    )
     large = search_rate("foraging", LARGE, SEEDS[:1])
-    yield "Search at 64×64, 50 agents, 200 items", f"{1e9 / large:.0f} ns a step", f"7 agents {1e9 / usual:.0f} ns", f"{usual / large:.1f}× (at most 7.1×)"
+    yield (
+        "Search at 64×64, 50 agents, 200 items",
+        f"{1e9 / large:.0f} ns a step",
+        f"7 agents {1e9 / usual:.0f} ns",
+        f"{usual / large:.1f}× (at most 7.1×)",
+    )
     yield "The paper's setting, whole episodes", f"{share_in_search():.0%} in searches", "", "(80%)"
 
 

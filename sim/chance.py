@@ -8,7 +8,9 @@ from numpy.typing import NDArray
 from adhoclab.sim.arrays import Ints
 from adhoclab.sim.compiled import inlined, natural
 
-Stream = NDArray[np.uint64]  # one word of state for SplitMix64, of whose output the high bits are used
+Stream = NDArray[
+    np.uint64
+]  # one word of state for SplitMix64, of whose output the high bits are used
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
 
 

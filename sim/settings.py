@@ -44,7 +44,9 @@ class Section(BaseModel):
 
 
 def _as_meant(value: Any) -> Any:
-    """Lists become tuples, 20.0 becomes 20, and NumPy's values become Python's."""
+    """Lists become tuples, 20.0 is 20, NumPy's values are Python's, and a class is its name."""
+    if isinstance(value, type):
+        return f"{value.__module__}:{value.__qualname__}"
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, list | tuple):

@@ -12,7 +12,7 @@ def list_names() -> None:
     }
     for world in WORLDS.values():
         for catalogue in world.catalogues:
-            summaries = {name: entry.summary for name, entry in catalogue.entries.items()}
+            summaries = {name: entry.summary for name, entry in catalogue.choices().items()}
             sections[f"{catalogue.world} {catalogue.kind}"] = summaries
     width = max(len(name) for summaries in sections.values() for name in summaries)
     for title, summaries in sections.items():

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adhoclab.agents.foraging.distances import (
+    ANY_MOVE,
     Table,
     head_for,
     nearest_item,
@@ -18,7 +19,16 @@ from adhoclab.sim.arrays import Floats, Ints
 from adhoclab.sim.chance import Stream, below
 from adhoclab.sim.compiled import compiled, inlined
 from adhoclab.sim.foraging import rules
-from adhoclab.sim.foraging.rules import ACTIONS, LOAD, MOVES, NO_ITEM, Board, Referee, State, is_present
+from adhoclab.sim.foraging.rules import (
+    ACTIONS,
+    LOAD,
+    MOVES,
+    NO_ITEM,
+    Board,
+    Referee,
+    State,
+    is_present,
+)
 from adhoclab.sim.foraging.view import ForagingView
 
 
@@ -47,11 +57,7 @@ class Imagined(NamedTuple):
         return bool(self.state.left[0] == 0)
 
     def rollout_action(self) -> int:
-        me = self.team[self.seat]
-        if me.kind == ROVER:
-            return below(self.referee.stream, ACTIONS)
-        target = _gather(self.distances, self.board, self.state, self.seat, me)
-        return _go_for(self, self.seat, target)
+        return own_rollout_action(self)
 
     def fingerprint(self) -> int:
         key = int(self.state.left[0])
@@ -98,9 +104,30 @@ def return_to_present(world: Imagined, draw: int) -> None:
 @inlined
 def play_step(world: Imagined, action: int) -> int:
     """Imagine the others' actions, play them with the planner's, and count the items collected."""
+    decide_all(world, action)
+    return rules.step(world.board, world.state, world.referee, world.actions)
+
+
+@inlined
+def decide_all(world: Imagined, action: int) -> None:
     for seat in range(len(world.team)):
         world.actions[seat] = action if seat == world.seat else imagined_action(world, seat)
-    return rules.step(world.board, world.state, world.referee, world.actions)
+
+
+@inlined
+def synchronise(world: Imagined, seed: int, draw: int, step: int) -> None:
+    """Common random numbers: futures of the same draw meet the same luck at each step."""
+    world.referee.stream[0] = seed + (draw << 32) + step
+
+
+@inlined
+def own_rollout_action(world: Imagined) -> int:
+    me = world.team[world.seat]
+    if me.kind == ROVER:
+        return below(world.referee.stream, ACTIONS)
+    return _go_for(
+        world, world.seat, _gather(world.distances, world.board, world.state, world.seat, me)
+    )
 
 
 @inlined
@@ -115,10 +142,16 @@ def imagined_action(world: Imagined, seat: int) -> int:
         target = _gather(world.distances, board, state, seat, guess)
     else:
         target = keep_or_choose(board, state, seat, guess, world.levels)
-        leader = followed(board, state, seat, guess, world.levels) if target == NO_ITEM else NOBODY
-        if leader != NOBODY:
-            return one_of(world.referee.stream, ways_after(board, state, seat, leader))
+        if target == NO_ITEM:
+            return one_of(world.referee.stream, idle_ways(board, state, seat, guess, world.levels))
     return _go_for(world, seat, target)
+
+
+@inlined
+def idle_ways(board: Board, state: State, seat: int, guess: Guess, levels: Floats) -> int:
+    """The set of moves of a teammate that has no target."""
+    leader = followed(board, state, seat, guess, levels)
+    return ANY_MOVE if leader == NOBODY else ways_after(board, state, seat, leader)
 
 
 @inlined

@@ -19,11 +19,11 @@ Range = Annotated[tuple[Share, Share], AfterValidator(_ascending)]
 
 
 class OeataOptions(Section):
-    estimators: int = Field(100, ge=1, le=10_000)
+    estimators: int = Field(default=100, ge=1, le=10_000)
     """N: estimators for each agent and type. `pomcp` keeps as many particles in all."""
-    tolerance: int = Field(2, ge=0)
+    tolerance: int = Field(default=2, ge=0)
     """ξ: an estimator goes when its run of misses exceeds this."""
-    mutation: float = Field(0.2, ge=0, le=1)
+    mutation: float = Field(default=0.2, ge=0, le=1)
     """m: the share of new estimators that are uniform, not drawn from the bags."""
     aggregate: Annotated[Literal["mean", "median", "mode"], AnyCase] = "mean"
     """How a set of estimators becomes one estimate."""
@@ -43,6 +43,8 @@ class ForagerOptions(SearchOptions):
 
 
 class LearnerOptions(ForagerOptions):
+    particles: int = Field(default=3000, ge=10, le=50_000)
+    """How many `bayes` starts with, for each agent and type."""
     oeata: OeataOptions = OeataOptions()
 
 

@@ -42,8 +42,17 @@ ESTIMATORS = Catalogue(
     {
         "oeata-a": Entry(_IN + "estimators.oeata:OeataA", "Learns, and suspects, at each pickup"),
         "oeata": Entry(_IN + "estimators.oeata:Oeata", "OEATA-A with no suspicion"),
+        "bayes": Entry(
+            _IN + "estimators.bayes:Bayes", "Particle filter that learns from every action"
+        ),
+        "pomcp": Entry(_IN + "estimators.pomcp:Pomcp", "POMCP's joint particle filter"),
+        "aga": Entry(_IN + "estimators.polynomial:Aga", "Approximate gradient ascent"),
+        "abu": Entry(_IN + "estimators.polynomial:Abu", "Approximate Bayesian updating"),
+        "bae": Entry(_IN + "estimators.bae:Bae", "Suspects those whose actions lower Q"),
         "prior": Entry(_IN + "estimators.bounds:Prior", "Never learns: the floor"),
         "oracle": Entry(_IN + "estimators.bounds:Oracle", "Is told the truth: the ceiling"),
     },
+    base=_IN + "estimators.base:Estimator",
+    guard=_IN + "estimators.checked:Checked",
 )
 CATALOGUES = (LEARNERS, ESTIMATORS, ADVERSARIES, TYPES)

@@ -141,6 +141,8 @@ def cone_of(angle: float) -> float:
 @inlined
 def sees(dx: int, dy: int, facing: int, reach: float, cone: float) -> bool:
     """Whether an offset lies in a view cone, given its `squared_reach` and `cone_of`."""
-    ahead = dx * (int(facing == EAST) - int(facing == WEST)) + dy * (int(facing == SOUTH) - int(facing == NORTH))
+    ahead = dx * (int(facing == EAST) - int(facing == WEST)) + dy * (
+        int(facing == SOUTH) - int(facing == NORTH)
+    )
     squared = dx * dx + dy * dy
     return (squared <= reach) & (ahead * abs(ahead) >= cone * squared)

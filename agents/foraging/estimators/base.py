@@ -30,7 +30,7 @@ class Estimator(Observer[ForagingView], ABC):
         super().__init__(briefing)
         self.stream = stream_from(self.rng)
         self.kinds = ints([KINDS[name] for name in briefing.options.types])
-        self.low, self.high = briefing.options.parameter_range
+        self.low, self.high = map(float, briefing.options.parameter_range)
         self.seats = np.arange(briefing.seats)
         self.others = [seat for seat in range(briefing.seats) if seat != self.seat]
         # Followers go by the others' levels, for which these stand in.
@@ -43,13 +43,19 @@ class Estimator(Observer[ForagingView], ABC):
     def hypotheses(self) -> tuple[Guesses, Floats]:
         """What each agent may be if it is honest, and the weight of each, both as [seat, n]."""
         belief = self.belief()
-        return make_guesses(self.kinds, belief.parameters), np.ascontiguousarray(belief.types, float)
+        return make_guesses(self.kinds, belief.parameters), np.ascontiguousarray(
+            belief.types, float
+        )
 
     def sample(self, count: int) -> Guesses:
         """Joint guesses, as [count, seat], for a planner to imagine."""
+        samples = self.sample_honest(count)
+        _accuse(samples, np.ascontiguousarray(self.belief().adversary, float), self.stream)
+        return samples
+
+    def sample_honest(self, count: int) -> Guesses:
         samples = np.empty((count, len(self.seats)), GUESS)
-        suspicion = np.ascontiguousarray(self.belief().adversary, float)
-        _draw(samples, *self.hypotheses(), suspicion, np.arange(count, dtype=np.int32), self.stream)
+        _draw(samples, *self.hypotheses(), np.arange(count, dtype=np.int32), self.stream)
         return samples
 
     def mind(self) -> Fields:
@@ -69,10 +75,8 @@ class Estimator(Observer[ForagingView], ABC):
 
 
 @compiled
-def _draw(
-    samples: Guesses, honest: Guesses, weights: Floats, suspicion: Floats, rows: Ints, stream: Stream
-) -> None:
-    """Systematic sampling: each hypothesis and each suspect comes up as evenly as it can."""
+def _draw(samples: Guesses, honest: Guesses, weights: Floats, rows: Ints, stream: Stream) -> None:
+    """Systematic sampling: each hypothesis comes up as nearly in proportion as it can."""
     count, seats = samples.shape
     for seat in range(seats):
         shuffle(stream, rows)
@@ -84,9 +88,14 @@ def _draw(
                 ahead += weights[seat, index]
             samples[rows[draw], seat] = honest[seat, index]
             ahead -= stride
-    for draw in range(count):
+
+
+@compiled
+def _accuse(samples: Guesses, suspicion: Floats, stream: Stream) -> None:
+    """One lot serves a whole row, so suspicion that sums to 1 gives exactly one adversary."""
+    for draw in range(len(samples)):
         ahead = uniform(stream)
-        for seat in range(seats):
+        for seat in range(len(suspicion)):
             ahead -= suspicion[seat]
             if ahead < 0:
                 ahead += 1

@@ -42,6 +42,7 @@ class Oracle(Estimator):
         super().__init__(briefing)
         seats, believed = truth.setup.seats, briefing.options.types
         self.policies = truth.policies
+        self.items = range(len(truth.setup.items))
         honest = np.array([seat.role != Role.ADVERSARY for seat in seats])
         parameters = np.array([seat.parameters for seat in seats], float)
         # One that has no compiled type is imagined as the simplest of its side.
@@ -58,5 +59,6 @@ class Oracle(Estimator):
         return self._belief
 
     def sample(self, count: int) -> Guesses:
-        self.truth["target"] = [policy.mind().get("target", NO_ITEM) for policy in self.policies]
+        targets = (policy.mind().get("target") for policy in self.policies)
+        self.truth["target"] = [target if target in self.items else NO_ITEM for target in targets]
         return self.truth[None].repeat(count, axis=0)

@@ -1,0 +1,109 @@
+"""BAE, from do Carmo Alves and others, "It Is Among Us: Identifying Adversaries in Ad-hoc Domains
+Using Q-valued Bayesian Estimations". It judges only guilt, so types come from OEATA.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from adhoclab.agents.foraging.distances import Distances
+from adhoclab.agents.foraging.estimators.base import normalised
+from adhoclab.agents.foraging.estimators.oeata import OeataA
+from adhoclab.agents.foraging.guesses import GATHERER, make_guesses, put
+from adhoclab.agents.foraging.imagination import (
+    Imagined,
+    decide_all,
+    imagine,
+    own_rollout_action,
+    return_to_present,
+    synchronise,
+)
+from adhoclab.agents.foraging.options import LearnerOptions
+from adhoclab.agents.options import SearchOptions
+from adhoclab.agents.search import Budget, Search, Tree, search
+from adhoclab.sim.arrays import Floats, Ints, ints
+from adhoclab.sim.compiled import compiled
+from adhoclab.sim.foraging import rules
+from adhoclab.sim.foraging.view import UNSEEN, ForagingView
+from adhoclab.sim.policy import Briefing, Transition
+
+_SEARCH = SearchOptions(iterations=50, depth=20)  # for each suspect
+SHARPNESS = 1.0
+PLIES = 1
+_FLOOR = 1e-6
+
+
+class Interrogation(NamedTuple):
+    """The first ply is a suspect's. The later ones are the learner's, which maximises."""
+
+    world: Imagined
+    suspect: int
+    seed: int
+    clock: Ints  # [2]: the draw, and the steps since the present
+
+    def begin(self, draw: int) -> None:
+        return_to_present(self.world, draw)
+        self.clock[0], self.clock[1] = draw, 0
+
+    def advance(self, action: int) -> float:
+        world, first = self.world, self.clock[1] == 0
+        synchronise(world, self.seed, self.clock[0], self.clock[1])
+        decide_all(world, own_rollout_action(world) if first else action)
+        if first:
+            world.actions[self.suspect] = action
+        self.clock[1] += 1
+        return rules.step(world.board, world.state, world.referee, world.actions) * world.reward
+
+    def is_over(self) -> bool:
+        return bool(self.world.state.left[0] == 0)
+
+    def rollout_action(self) -> int:
+        return own_rollout_action(self.world)
+
+    def fingerprint(self) -> int:
+        return 0
+
+
+@compiled
+def _search(world: Interrogation, tree: Tree, budget: Budget) -> tuple[int, int]:
+    return search(world, tree, budget)
+
+
+class Bae(OeataA):
+    """An action is the likelier to be an adversary's, the more it lowers the team's value."""
+
+    def __init__(self, briefing: Briefing[LearnerOptions]) -> None:
+        self.guilt = (np.arange(briefing.seats) != briefing.seat) / max(briefing.seats - 1, 1)
+        super().__init__(briefing)
+        self.distances = Distances()
+        self.search = Search(_search, _SEARCH, rules.ACTIONS, self.rng, paired=True, plies=PLIES)
+        self.me = make_guesses(GATHERER, np.ones((1, 3)))
+
+    def observe(self, transition: Transition[ForagingView]) -> None:
+        with self.briefing.effort.timed():
+            evidence = self._evidence(transition.before, transition.actions)
+        self.guilt = self.guilt.copy()
+        self.guilt[self.others] = normalised(self.guilt[self.others] * evidence + _FLOOR)
+        super().observe(transition)
+        self._belief = self._belief._replace(adversary=self.guilt)
+
+    def suspicion(self) -> Floats:
+        return self.guilt
+
+    def _evidence(self, view: ForagingView, actions: Ints) -> Floats:
+        """For each other agent, how much likelier its action is from an adversary than by chance."""
+        samples = self.sample_honest(_SEARCH.iterations // rules.ACTIONS)
+        put(samples, self.seat, self.me)
+        world = imagine(view, self.distances.to_items(view), samples, self.seat, 1.0, self.stream)
+        evidence = np.ones(len(self.seats))
+        for suspect in self.others:
+            if actions[suspect] != UNSEEN:
+                seed = int(self.rng.integers(2**62))
+                _, steps = self.search.run(Interrogation(world, suspect, seed, ints([0, 0])))
+                self.briefing.effort.simulated_steps += steps
+                values = self.search.statistics()["values"]
+                harm = (values.mean() - values) / (values.std() + 1e-9)
+                evidence[suspect] = normalised(np.exp(SHARPNESS * harm))[actions[suspect]] * len(
+                    harm
+                )
+        return evidence[self.others]

@@ -1,0 +1,97 @@
+"""AGA and ABU, from Albrecht and Stone, "Reasoning about Hypothetical Agent Behaviours and their
+Parameters". Both fit a polynomial in each parameter to the likelihood of each action.
+
+Neither has a notion of an adversary, so suspicion stays at the prior.
+"""
+
+from abc import abstractmethod
+from typing import ClassVar
+
+import numpy as np
+from numpy.polynomial.polynomial import polyvander
+
+from adhoclab.agents.foraging.estimators.base import normalised
+from adhoclab.agents.foraging.estimators.watchful import Watchful
+from adhoclab.agents.foraging.guesses import Guesses, make_guesses
+from adhoclab.agents.foraging.options import LearnerOptions
+from adhoclab.sim.arrays import Floats
+from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.policy import Briefing, Transition
+
+_AXIS = np.linspace(0.1, 0.9, 5)  # a parameter's samples, with its range scaled to [0, 1]
+_PLACES = np.indices((len(_AXIS),) * 3).reshape(3, -1).T  # [sample, 3]: each one's place on _AXIS
+_SAMPLES = _AXIS[_PLACES]
+_FLOOR = 1e-4  # no type or value is ever ruled out
+
+
+class Polynomial(Watchful):
+    """Scores a lattice of parameter samples, each of which keeps a target of its own."""
+
+    degree: ClassVar[int]
+
+    def __init__(self, briefing: Briefing[LearnerOptions]) -> None:
+        super().__init__(briefing)
+        self.shape = (briefing.seats, len(self.kinds), len(_SAMPLES))
+        lattice = np.broadcast_to(self._unscaled(_SAMPLES), (*self.shape, 3))
+        self.samples = make_guesses(self.kinds[:, None], lattice).reshape(briefing.seats, -1)
+        self.fit = np.linalg.pinv(polyvander(_SAMPLES.T, self.degree))  # [3, power, sample]
+        self.estimates = np.full((*self.shape[:2], 3), 0.5)
+
+    @abstractmethod
+    def credence(self) -> Floats:
+        """The weight of each value on _AXIS, as [seat, type, 3, value]."""
+
+    @abstractmethod
+    def update(self, coefficients: Floats) -> None:
+        """Move `estimates`, given the fitted polynomials as [seat, type, 3, power]."""
+
+    def observe(self, transition: Transition[ForagingView]) -> None:
+        chances = self.chances(transition, self.samples).reshape(self.shape)
+        evidence = (chances * self._sample_weights()).sum(axis=2)
+        types = normalised(normalised(self._belief.types * evidence) + _FLOOR)
+        self.update(np.einsum("pcn,stn->stpc", self.fit, chances))
+        self._belief = self._belief._replace(types=types, parameters=self._unscaled(self.estimates))
+
+    def hypotheses(self) -> tuple[Guesses, Floats]:
+        weights = self._sample_weights() * self._belief.types[..., None]
+        return self.samples, weights.reshape(self.samples.shape)
+
+    def _sample_weights(self) -> Floats:
+        return normalised(self.credence()[:, :, [0, 1, 2], _PLACES].prod(axis=3))
+
+    def _unscaled(self, values: Floats) -> Floats:
+        return self.low + (self.high - self.low) * values
+
+
+class Aga(Polynomial):
+    """Approximate gradient ascent."""
+
+    degree = 2
+    rate = 0.1
+    spread = 0.25  # how near to the estimate a sample must be to speak for its type
+
+    def credence(self) -> Floats:
+        return np.exp(-0.5 * ((_AXIS - self.estimates[..., None]) / self.spread) ** 2)
+
+    def update(self, coefficients: Floats) -> None:
+        slope = coefficients[..., 1] + 2 * coefficients[..., 2] * self.estimates
+        self.estimates = (self.estimates + self.rate * slope).clip(0, 1)
+
+
+class Abu(Polynomial):
+    """Approximate Bayesian updating."""
+
+    degree = 4
+    temper = 1.0
+
+    def __init__(self, briefing: Briefing[LearnerOptions]) -> None:
+        super().__init__(briefing)
+        self.density = np.full((*self.estimates.shape, len(_AXIS)), 1 / len(_AXIS))
+
+    def credence(self) -> Floats:
+        return self.density
+
+    def update(self, coefficients: Floats) -> None:
+        fitted = (coefficients @ polyvander(_AXIS, self.degree).T).clip(min=_FLOOR)
+        self.density = normalised(normalised(self.density * fitted**self.temper) + _FLOOR)
+        self.estimates = self.density @ _AXIS
