@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 from scipy.spatial import KDTree
 
 from adhoclab.sim.arrays import Floats
@@ -12,7 +13,7 @@ from adhoclab.sim.arrays import Floats
 Indices = NDArray[np.intp]
 
 _DECIMALS = 4  # beliefs that agree this far are one
-_MAX_MET = 5000  # under noise there is no end of beliefs, so the search has to stop
+_MAX_MET = 20_000  # under noise there is no end of beliefs, so the search has to stop
 
 
 class BeliefGraph(NamedTuple):
@@ -50,7 +51,26 @@ def explore(chances: Floats, prior: Floats, limit: int) -> BeliefGraph:
     everything = np.array(met.beliefs)
     _, nearest = KDTree(everything[kept]).query(everything)
     stand_in = np.asarray(nearest)[target]
-    return BeliefGraph(everything[kept], source, window, stand_in, chance, not met.queue)
+    graph = BeliefGraph(everything[kept], source, window, stand_in, chance, not met.queue)
+    return _unbiased(graph, len(chances))
+
+
+def _unbiased(graph: BeliefGraph, windows: int) -> BeliefGraph:
+    """Add signed edges to the certainties, so that the mean next belief is the present one.
+
+    Without them a plan would chase the replies whose stand-ins favour a well-paid task.
+    """
+    beliefs = graph.beliefs
+    rows, shape = graph.source * windows + graph.window, (len(beliefs) * windows, len(beliefs))
+    expected = np.asarray(csr_array((graph.chance, (rows, graph.target)), shape=shape) @ beliefs)
+    drift = beliefs[:, None] - expected.reshape(len(beliefs), windows, -1)
+    source, window, task = np.nonzero(np.abs(drift) > 1e-12)
+    return graph._replace(
+        source=np.append(graph.source, source),
+        window=np.append(graph.window, window),
+        target=np.append(graph.target, beliefs.argmax(axis=0)[task]),
+        chance=np.append(graph.chance, drift[source, window, task]),
+    )
 
 
 class _Frontier:

@@ -12,7 +12,7 @@ from adhoclab.sim.settings import AnyCase, Fraction
 Reward = Literal["both", "payoff", "loss"]
 
 MAX_PLAN_SIZE = 2_500_000  # tasks × windows × actions × replies
-MAX_PLAN_WORK = 50_000_000  # beliefs × windows × actions × steps ahead
+MAX_PLAN_WORK = 100_000_000  # beliefs × windows × actions × steps ahead
 MAX_PLAN_STEPS = 20_000
 
 
@@ -24,6 +24,7 @@ class LearnerOptions(AgentOptions):
     discount: float = Field(default=0.95, gt=0, le=0.999)
     """What a reward one step later is worth to `pomdp`."""
     q_learning: QOptions = QOptions()
+    """How `q-learning` learns."""
 
 
 def count_windows(actions: int, memory: int) -> int:

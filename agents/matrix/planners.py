@@ -8,7 +8,7 @@ from adhoclab.agents.matrix.options import Reward
 from adhoclab.agents.matrix.plans import Plan, make_plan, stakes
 from adhoclab.agents.matrix.predictor import Decision, Predictor, Told
 from adhoclab.agents.matrix.simple import one_of
-from adhoclab.sim.arrays import Floats
+from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.matrix.game import Game, MatrixView, Window, best_replies
 
 
@@ -43,6 +43,9 @@ class BayesOptimal(Predictor):
         favourites = worth >= worth[worth.argmax()] * (1 - 1e-12)
         forecast = favourites / np.count_nonzero(favourites)
         return Decision(action, one_of(favourites, self.rng), forecast)
+
+    def mind(self) -> Fields:
+        return {**super().mind(), "exact_plan": self.plan.exact}
 
 
 class Pomdp(BayesOptimal):

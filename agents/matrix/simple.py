@@ -31,22 +31,21 @@ class FictitiousPlay(Policy[MatrixView]):
 
 
 class QLearner(Policy[MatrixView]):
-    """Learns from payoffs alone. Its state is both seats' recent choices."""
+    """Learns from payoffs alone. Its state is the window that the teammate answers."""
 
     sees_payoff = True
 
     def start(self, view: MatrixView) -> None:
         self.table = QTable(self.briefing.actions, self.briefing.options.q_learning, self.rng)
-        self.state = view.actions, view.replies
+        self.state = view.actions
 
     def act(self, view: MatrixView) -> int:
         return self.table.choose(self.state)
 
     def observe(self, transition: Transition[MatrixView]) -> None:
         assert transition.reward is not None
-        after = transition.after
-        before, self.state = self.state, (after.actions, after.replies)
-        self.table.learn(before, after.actions[-1], transition.reward, self.state)
+        self.state = transition.after.actions
+        self.table.learn(transition.before.actions, self.state[-1], transition.reward, self.state)
 
     def mind(self) -> Fields:
         return {"values": np.array(self.table.values(self.state))}

@@ -67,7 +67,9 @@ class MatrixScenario(Scenario):
     game_seed: int | None = Field(None, ge=0)
     """For a random game: the seed of its payoffs. By default each episode draws its own."""
     teammates: Teammates = Teammates()
+    """The players who know the task."""
     learner: Learner = Learner()
+    """The player who does not."""
     game: WrittenGame | None = None
     """A game written out. With neither this nor a random game's keys, it is `ecommerce`."""
 

@@ -22,6 +22,7 @@ class Examiner:
         self.misses = 0
         self.hits = 0.0  # the chances that the forecasts gave to what happened
         self.expert_hits = np.zeros(len(setup.task_names))
+        self.keys: list[str] = []
         self.mind: Fields = {}
 
     def mark(self, reply: int, advice: Floats) -> None:
@@ -56,4 +57,5 @@ def debrief(setup: MatrixSetup, mind: Fields) -> Debrief:
         {"task": name, "belief": f"{chance:.0%}", "truth": "yes" if task == setup.task else ""}
         for task, (name, chance) in enumerate(zip(setup.task_names, mind["tasks"], strict=True))
     ]
-    return Debrief(f"{verdict} The learner gave it {mind['tasks'][setup.task]:.0%}.", rows)
+    caveat = "" if mind.get("exact_plan", True) else " Its plan covered the likeliest beliefs only."
+    return Debrief(f"{verdict} The learner gave it {mind['tasks'][setup.task]:.0%}.{caveat}", rows)
