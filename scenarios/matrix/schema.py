@@ -33,7 +33,7 @@ def _task(value: Any) -> int | str:
     if isinstance(value, str) and fold(value) == "random":
         return "random"
     if type(value) is not int or value < 1:
-        raise ValueError(f'should be a number from 1, or "random", not {value!r}')
+        raise ValueError(f'should be a number from 1, without quotes, or "random", not {value!r}')
     return value
 
 

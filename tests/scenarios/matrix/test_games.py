@@ -73,7 +73,7 @@ def test_many_teammates_reply_with_how_many_play_each_action():
         (game(learner={"prior": [0.5, 0.2]}), "(rest, hunt) add up to 0.7"),
         (game(learner={"prior": [-0.5, 1]}), "learner.prior[1]"),
         (game(task=3), "no task 3, only 1 to 2 (rest, hunt)"),
-        (game(task=0), 'a number from 1, or "random"'),
+        (game(task=0), 'a number from 1, without quotes, or "random"'),
         (game(tasks=4), "tasks: this key is for a random game"),
         (game(memory=30), "2,147,483,647 windows × 2 actions × 2 replies is 17,179,869,176; the"),
         (game(max_steps=10**6, learner={"policy": "mdp"}), "mdp plans 20,000 at most"),
