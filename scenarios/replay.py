@@ -135,7 +135,8 @@ def _differences(recorded: Frame, replayed: Frame) -> Iterator[str]:
     )
     for name, value in ours.items():
         if name not in theirs:
-            yield f"{name} is missing from the recording"
+            if name not in replayed.metrics:  # a metric may be newer than the recording
+                yield f"{name} is missing from the recording"
             continue
         said, found = np.asarray(theirs[name]), np.asarray(value)
         if said.shape != found.shape:

@@ -1,0 +1,49 @@
+import pytest
+
+from adhoclab.scenarios.foraging import names
+from adhoclab.scenarios.loading import load_scenario
+from adhoclab.sim.errors import BadInputError
+
+
+def foraging(**teammates):
+    return load_scenario("foraging", {"teammates": teammates})
+
+
+def test_a_lineup_sets_the_types_and_the_count():
+    scenario = foraging(lineup=["l2", "l1", "l2"])
+    policies = sorted(seat.policy for seat in scenario.build(0).setup.seats)
+    assert policies == ["l1", "l2", "l2", "uct-h", "uct-h"]
+    assert scenario.teammates.count == 3
+    assert (
+        load_scenario(scenario.settings())
+        == scenario
+        == foraging(lineup=["l2", "l1", "l2"], count=3)
+    )
+
+
+def test_a_lineup_may_not_contradict_the_count():
+    with pytest.raises(BadInputError, match=r"count is 5, but teammates\.lineup makes it 1"):
+        foraging(lineup=["l1"], count=5)
+
+
+def test_planners_know_what_teammates_are_drawn_from():
+    scenario = foraging(types=["l4", "l3", "l3"], parameter_range=[0.1, 0.2])
+    for planner in (scenario.learner, scenario.adversary):
+        assert (planner.types, planner.parameter_range) == (("l3", "l4"), (0.1, 0.2))
+    assert foraging().learner.types == ("l1", "l2")
+
+
+def test_implied_values_follow_later_overrides_and_given_ones_stay():
+    scenario = load_scenario("foraging", {"teammates.lineup": ["l1"], "adversary.types": ["f1"]})
+    changed = load_scenario(scenario, {"teammates.lineup": ["l3"] * 2, "teammates.types": ["l3"]})
+    assert changed.teammates.count == 2
+    assert (changed.learner.types, changed.adversary.types) == (("l3",), ("f1",))
+
+
+@pytest.mark.parametrize("name", names.TYPES.entries)
+def test_believed_types_do_not_single_out_the_true_one(name):
+    drawn = {"world": "foraging", "map": "A5", "agents": {"A": {"type": name, "level": 0.1}}}
+    expected = ("l1", "l2") if name in ("l1", "l2") else tuple(names.TYPES.entries)
+    for scenario in (foraging(lineup=[name]), load_scenario(drawn)):
+        assert scenario.learner.types == scenario.adversary.types == expected
+        assert scenario.learner.parameter_range == (0.5, 1)
