@@ -1,5 +1,91 @@
 """`adhoclab export`"""
 
+import os
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
 
-def export() -> None:
-    raise NotImplementedError
+import typer
+
+from adhoclab.cli import viewing
+from adhoclab.cli.common import SetOption
+from adhoclab.sim.errors import BadInputError
+from adhoclab.viz.options import DEFAULT_SPEED, FORMATS, format_of
+
+FASTEST_RATE = {"gif": 50, "mp4": 240}  # pictures a second; browsers slow a faster GIF down
+SLOWEST_SPEED = 0.1
+
+
+def export(
+    source: viewing.SourceArgument,
+    out: Annotated[Path, typer.Argument(help="A .gif, .mp4 or .png file.")],
+    seed: viewing.SeedOption = None,
+    assignments: SetOption = None,
+    overlays: viewing.OverlaysOption = viewing.USUAL_OVERLAYS,
+    hide_truth: viewing.HideTruthOption = False,
+    size: viewing.SizeOption = viewing.USUAL_SIZE,
+    start: Annotated[int, typer.Option(min=0, help="The first step of a film.")] = 0,
+    stop: Annotated[
+        int | None, typer.Option(min=0, help="The last step of a film, or the step of a PNG.")
+    ] = None,
+    speed: Annotated[float, typer.Option(help="Steps a second.")] = DEFAULT_SPEED,
+    smooth: Annotated[
+        int | None,
+        typer.Option(min=1, max=60, help="Pictures to a step.  [default: 1 in a GIF, 6 in an MP4]"),
+    ] = None,
+    inspect: Annotated[
+        int | None, typer.Option(min=0, metavar="AGENT", help="Select an agent, as a click does.")
+    ] = None,
+) -> None:
+    """Render an episode or a recording to a GIF, an MP4 or a PNG, with no display."""
+    viewing.end_tidily_on_sigterm()
+    shown, pixels = viewing.overlays_from(overlays), viewing.size_from(size)
+    kind = check_destination(out, source)
+    smooth = smooth or FORMATS[kind]
+    if kind in FASTEST_RATE and not SLOWEST_SPEED <= speed <= FASTEST_RATE[kind] / smooth:
+        raise BadInputError(
+            f"with --smooth {smooth}, --speed should be from {SLOWEST_SPEED} to "
+            f"{FASTEST_RATE[kind] / smooth:g} for a .{kind} file, not {speed:g}"
+        )
+    if stop is not None and stop < start:
+        raise BadInputError(f"--stop {stop} comes before --start {start}")
+    checked = viewing.source_from(source, seed, assignments)
+
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
+
+    from adhoclab.viz import export as exporting
+    from adhoclab.viz.scene import Look
+
+    footage = viewing.footage_from(source, checked, seed)
+    if inspect is not None and inspect >= (seats := len(footage.setup.seats)):
+        raise BadInputError(f"--inspect should be from 0 to {seats - 1}, not {inspect}")
+    look = Look(shown, truth=not hide_truth, selected=inspect)
+    cut = exporting.Cut(start, stop, smooth, speed, pixels)
+    columns = SpinnerColumn(), "Drawing step", MofNCompleteColumn(), TimeElapsedColumn()
+    console = Console(stderr=True)
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        footage = replace(footage, frames=iter(bar.track(footage.frames)))
+        made = exporting.export(footage, out, look, cut)
+    if made.notice:
+        print(made.notice, file=sys.stderr)
+    steps = f"step {made.last}" if kind == "png" else f"steps {start} to {made.last}"
+    print(
+        f"Wrote {out.absolute()}: {steps}, in {made.pictures} picture{'s' * (made.pictures > 1)}."
+    )
+
+
+def check_destination(out: Path, source: str) -> str:
+    """The format of a file that may be written."""
+    kind = format_of(out)
+    if not os.path.isdir(out.parent):
+        raise BadInputError(f"{out}: there is no folder {out.parent}")
+    if os.path.exists(out):
+        if not out.is_file() or not os.access(out, os.W_OK):
+            raise BadInputError(f"{out}: this is not a file that can be replaced")
+        if os.path.exists(source) and out.samefile(source):
+            raise BadInputError(f"{out}: this is the file being exported; choose another name")
+    return kind

@@ -1,0 +1,67 @@
+"""One instant of an episode, and how the person has chosen to look at it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from adhoclab.sim.arrays import Fields
+from adhoclab.sim.frame import Frame, Role, Setup
+from adhoclab.viz.camera import Camera
+from adhoclab.viz.history import History
+from adhoclab.viz.options import DEFAULT_OVERLAYS, Overlay
+
+
+@dataclass
+class Look:
+    overlays: frozenset[Overlay] = DEFAULT_OVERLAYS
+    truth: bool = True  # whether to show what the learner cannot know
+    selected: int | None = None
+    learner: int = 0  # which of the learners' minds is shown, counting from 0
+    scroll: int = 0  # rows of the table above its top
+    camera: Camera = field(default_factory=Camera)
+
+
+@dataclass(frozen=True)
+class Scene:
+    setup: Setup
+    history: History
+    look: Look
+    frame: Frame
+    following: Frame  # the next frame, or this one again if there is none
+    blend: float = 0  # how far the agents have moved towards it, from 0 to 1
+
+    @cached_property
+    def learner(self) -> int | None:
+        """The seat whose beliefs are shown."""
+        learners = self.setup.seats_of(Role.LEARNER)
+        return learners[self.look.learner % len(learners)] if learners else None
+
+    @property
+    def belief(self) -> Fields:
+        return {} if self.learner is None else self.frame.minds[self.learner]
+
+    @property
+    def learner_name(self) -> str:
+        alone = len(self.setup.seats_of(Role.LEARNER)) == 1
+        return "The learner" if alone else f"Learner {self.learner}"
+
+    @property
+    def planner(self) -> int | None:
+        """The seat whose search is shown: the selected one if it has any, or else the learner."""
+        for seat in (self.look.selected, self.learner):
+            if seat is not None and "visits" in self.plan(seat):
+                return seat
+        return None
+
+    def knows(self, seat: int) -> bool:
+        """Whether a seat's role, type and plans may be shown."""
+        return self.look.truth or seat == self.learner or self.setup.seats[seat].role == Role.PREY
+
+    def role(self, seat: int) -> Role | None:
+        return self.setup.seats[seat].role if self.knows(seat) else None
+
+    def plan(self, seat: int) -> Fields:
+        """The mind behind the move that a seat is about to make, or made last of all."""
+        return self.following.minds[seat] if self.knows(seat) else {}
+
+    def shows(self, overlay: Overlay) -> bool:
+        return overlay in self.look.overlays

@@ -1,0 +1,79 @@
+"""The frames of an episode, played ahead of the drawing by a thread of their own."""
+
+import threading
+import traceback
+
+from adhoclab.sim.frame import Frame
+from adhoclab.viz.footage import Footage
+from adhoclab.viz.history import History
+from adhoclab.viz.worlds import artist_for
+
+LOOKAHEAD = 2000  # steps: planning rests when it is this far ahead of the person
+
+
+class Reel:
+    """Compiled searches release the interpreter's lock, so the window keeps drawing."""
+
+    def __init__(self, footage: Footage, pilot: int | None = None) -> None:
+        """With a `pilot`, each step waits for that seat's action from `steer`."""
+        self.footage, self.pilot = footage, pilot
+        self.artist = artist_for(footage.setup)
+        self.history = History()
+        self.frames: list[Frame] = []
+        self.ending: str | None = None  # once no more frames will come: why, if it is news
+        self._actions: list[int] = []
+        self._wanted = LOOKAHEAD
+        self._closed = False
+        self._changed = threading.Condition()
+        self._keep(next(footage.frames))
+        self.thread = threading.Thread(target=self._fill, name="planning", daemon=True)
+        self.thread.start()
+
+    @property
+    def last(self) -> int:
+        return len(self.frames) - 1
+
+    @property
+    def is_thinking(self) -> bool:
+        return self.ending is None and self._may_go_on()
+
+    def reached(self, step: int) -> None:
+        with self._changed:
+            self._wanted = step + LOOKAHEAD
+            self._changed.notify()
+
+    def steer(self, action: int) -> None:
+        """One action may wait behind the one being played; a held key piles up no more."""
+        with self._changed:
+            if len(self._actions) <= self.last + 1:
+                self._actions.append(action)
+                self._changed.notify()
+
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify()
+
+    def _may_go_on(self) -> bool:
+        if self.pilot is not None:
+            return self.last < len(self._actions)
+        return self.last < self._wanted or not self.footage.choose
+
+    def _keep(self, frame: Frame) -> None:
+        self.artist.remember(self.history, self.frames[-1] if self.frames else frame, frame)
+        self.frames.append(frame)
+
+    def _fill(self) -> None:
+        try:
+            while shortfall := self.footage.stops_early(self.frames[-1]):
+                with self._changed:
+                    self._changed.wait_for(lambda: self._closed or self._may_go_on())
+                if self.pilot is not None and self.footage.choose and not self._closed:
+                    self.footage.choose(self.pilot, self._actions[self.last])
+                if self._closed or (frame := next(self.footage.frames, None)) is None:
+                    break
+                self._keep(frame)
+            self.ending = shortfall
+        except Exception as error:  # a user's agent: what was played can still be watched
+            traceback.print_exc()
+            self.ending = f"Step {self.last + 1} failed. {type(error).__name__}: {error}"
