@@ -75,7 +75,7 @@ def _favour(lead: int) -> float:
 def circle(
     grid: Grid, cells: Ints, seat: int, chances: Floats, stream: Stream, exactly: bool
 ) -> None:
-    """`probabilistic-destinations`: towards a cell on a ring round the prey, most likely a tight one.
+    """`probabilistic-destinations`: to a cell on a ring round the prey, most likely a tight one.
 
     Unless asked `exactly`, it draws the ring, which spares working out the others.
     """
@@ -94,7 +94,7 @@ def circle(
 def _add_ring(
     grid: Grid, cells: Ints, seat: int, radius: int, share: float, chances: Floats
 ) -> None:
-    """Spread a share of the chances over first steps to a ring's free cells, favouring near ones."""
+    """Spread a share of the chances over first steps to a ring's free cells, favouring the near."""
     origin, prey = cells[seat], cells[PREY]
     east = west = south = north = 0.0
     for place in range(radius):

@@ -1,4 +1,4 @@
-"""Tabular Q-learning. It needs thousands of episodes, so its table and its training are compiled."""
+"""Tabular Q-learning. It needs thousands of episodes, so it is compiled."""
 
 from typing import NamedTuple
 
@@ -133,7 +133,7 @@ def _highest(table: Table, state: int) -> float:
 
 @inlined
 def _state(table: Table, cells: Ints) -> int:
-    """Its own offset from the prey, and its teammate's; or, of three, the sides they are nearest."""
+    """Its offset from the prey, and its teammate's; or, of three, the sides they are nearest."""
     team = 0
     if len(cells) == 3:
         team = _offset(table.grid, cells[1 - table.seat], cells[PREY])

@@ -61,7 +61,20 @@ def straight_for(grid: Grid, origin: int, goal: int, blockers: Ints) -> int:
 
 @inlined
 def shortest_path(grid: Grid, origin: int, goal: int, blockers: Ints, fringe: Fringe) -> int:
-    """The first step of a shortest path, by A*. Only a blocker on the goal is no obstacle."""
+    """The first step of a shortest path, with x before y. A blocker on the goal is no obstacle."""
+    dx, dy = gaps(grid, origin, goal)
+    blocked = False  # whether the path that goes all along x and then all along y is
+    for seat in range(len(blockers)):
+        x, y = gaps(grid, origin, blockers[seat])
+        on_path = (y == 0) & (x * (dx - x) >= 0) | (x == dx) & (y * (dy - y) >= 0)
+        blocked |= on_path & (blockers[seat] != origin) & (blockers[seat] != goal)
+    if blocked:
+        return _a_star(grid, origin, goal, blockers, fringe)
+    return along_x(dx) if dx else along_y(dy)
+
+
+@inlined
+def _a_star(grid: Grid, origin: int, goal: int, blockers: Ints, fringe: Fringe) -> int:
     fringe.searches[0] += 1
     search = fringe.searches[0]
     for seat in range(len(blockers)):

@@ -8,12 +8,13 @@ from pydantic import AfterValidator, model_validator
 from adhoclab.scenarios.pursuit import names
 from adhoclab.scenarios.scripted import Expectation, Placed, belief
 from adhoclab.sim.errors import fold, unknown
+from adhoclab.sim.pursuit.setup import ACTION_NAMES, FLANKS
 from adhoclab.sim.settings import AnyCase
 
 if TYPE_CHECKING:
     from adhoclab.sim.frame import Frame
 
-FLANK_NAMES = ("north-south", "east-west", "northeast-southwest", "northwest-southeast")
+FLANK_NAMES = tuple(task.name for task in FLANKS)
 
 
 def flank_name(word: str) -> str:
@@ -26,7 +27,7 @@ TypeName = Annotated[str, AfterValidator(names.TYPES.canonical)]
 
 
 class PlacedAnimal(Placed):
-    actions: ClassVar[Mapping[str, int]] = dict(east=0, west=1, south=2, north=3, stay=4)
+    actions: ClassVar[Mapping[str, int]] = {name: number for number, name in enumerate(ACTION_NAMES)}
 
     role: Annotated[Literal["teammate", "learner", "prey"], AnyCase] = "teammate"
     """A learner takes its settings from `[learner]`. One agent is the prey."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from adhoclab.sim.arrays import Ints
+from adhoclab.sim.arrays import Ints, ints
 from adhoclab.sim.pursuit.rules import PREY, Board
 
 
@@ -27,4 +27,4 @@ class PursuitView:
         """For each predator, its (x, y) from the prey, the shorter way round."""
         positions = self.positions
         half = [(side - 1) // 2 for side in self.size]
-        return ((positions[:PREY] - positions[PREY] + half) % self.size - half).astype("int32")
+        return ints((positions[:PREY] - positions[PREY] + half) % self.size - half)
