@@ -12,15 +12,15 @@ CLASSIC_TYPES = ("greedy", "teammate-aware", "greedy-probabilistic", "probabilis
 
 
 class PursuerOptions(SearchOptions):
-    iterations: int = Field(1000, ge=1, le=1_000_000)
+    iterations: int = Field(default=1000, ge=1, le=1_000_000)
     """Simulations for each decision."""
     types: tuple[str, ...] = CLASSIC_TYPES
     """The types that it has models of."""
     rollout: Annotated[Literal["guided", "random"], AnyCase] = "guided"
     """How it plays beyond the tree: making for the vacant post, or at random as in the paper."""
-    eta: float = Field(0.5, gt=0, le=1)
+    eta: float = Field(default=0.5, gt=0, le=1)
     """η: how much of a model's weight `plastic` takes away for a miss. At 1 it is Bayes' rule."""
-    training_episodes: int = Field(1000, ge=0, le=1_000_000)
+    training_episodes: int = Field(default=1000, ge=0, le=1_000_000)
     """How many episodes `q-learning` plays with its team before the one that counts."""
     q: QOptions = QOptions()
     """How `q-learning` learns."""

@@ -52,7 +52,7 @@ def _task(task: Any) -> str:
 class Teammates(AgentOptions):
     count: Count = 3
     """How many there are. By default, as many as the capture needs besides the learners."""
-    types: tuple[TypeName, ...] = Field(CLASSIC_TYPES, min_length=1)
+    types: tuple[TypeName, ...] = Field(default=CLASSIC_TYPES, min_length=1)
     """Each teammate's type is drawn from these. To flank, the default is `flanker`."""
     lineup: tuple[TypeName, ...] | None = None
     """Exact types, in place of `count` and the draw."""
@@ -84,7 +84,7 @@ class PursuitScenario(ScriptedScenario):
     """The strangers that the learner joins."""
     learner: Learner = Learner()
     """The ad hoc agent."""
-    agents: Annotated[Mapping[AgentLetter, PlacedAnimal], ByLetter] = Field({})
+    agents: Annotated[Mapping[AgentLetter, PlacedAnimal], ByLetter] = Field(default={})
     """A table for each capital letter on the map."""
     expect: tuple[PursuitExpectation, ...] = ()
     """What `adhoclab check` holds the episode to."""

@@ -1,0 +1,76 @@
+"""The pursuit search beside pomdp-py's POUCT on RockSample, with each type of teammate."""
+
+import random
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import adhoclab
+from adhoclab.agents.pursuit.options import CLASSIC_TYPES
+
+SEEDS = range(9000, 9008)
+
+
+def pouct_rate() -> float:
+    """Simulated steps per CPU second on RockSample(7, 8), in the package's own Cython version."""
+    import pomdp_py
+    from pomdp_py.problems.rocksample.cythonize import rocksample_problem as rocks
+
+    class Counter(pomdp_py.RewardModel):
+        """POUCT asks for one reward in each simulated step."""
+
+        def __init__(self, model: Any) -> None:
+            self.model, self.steps = model, 0
+
+        def sample(self, *transition: Any) -> Any:
+            self.steps += 1
+            return self.model.sample(*transition)
+
+    def plan(counted: bool) -> tuple[int, float]:
+        random.seed(0)  # both plans are the same, so the timed one need not pay for counting
+        state, places = rocks.RockSampleProblem.generate_instance(7, 8)
+        belief = rocks.init_particles_belief(8, 200, state, belief="uniform")
+        agent = rocks.RockSampleProblem(7, 8, state, places, belief).agent
+        counter = Counter(agent.reward_model)
+        if counted:
+            agent.set_models(reward_model=counter)
+        planner = pomdp_py.POUCT(
+            max_depth=100,
+            discount_factor=0.95,
+            num_sims=1000,
+            planning_time=-1,
+            rollout_policy=agent.policy_model,
+        )
+        started = time.process_time()
+        planner.plan(agent)
+        return counter.steps, time.process_time() - started
+
+    return plan(counted=True)[0] / plan(counted=False)[1]
+
+
+def search_rate(scenario: str, overrides: dict[str, Any]) -> float:
+    results = [adhoclab.run(scenario, seed, overrides) for seed in SEEDS]
+    steps = sum(result["simulated_steps"] for result in results)
+    return steps / sum(result["planning_seconds"] for result in results)
+
+
+def rows() -> Iterator[tuple[str, str, str, str]]:
+    peer = pouct_rate()
+
+    def row(path: str, rate: float, target: str = "") -> tuple[str, str, str, str]:
+        ours, against = f"{rate / 1e6:.2f} M steps/s", f"pomdp-py {peer / 1e6:.3f} M"
+        return path, ours, against, f"{rate / peer:.0f}× {target}".strip()
+
+    greedy = {"teammates.types": ["greedy"]}
+    yield row("`pursuit` search, `greedy` teammates", search_rate("pursuit", greedy), "(10×; 2 M)")
+    yield row("`task-pursuit` search", search_rate("task-pursuit", {}), "(10×)")
+    for name in CLASSIC_TYPES:
+        alone = {"teammates.types": [name], "learner.types": [name]}
+        yield row(f"`pursuit` search, imagining only `{name}`", search_rate("pursuit", alone))
+    large = {**greedy, "size": 64, "max_steps": 5}
+    yield row("`pursuit` search, `greedy` teammates, 64×64", search_rate("pursuit", large))
+
+
+if __name__ == "__main__":
+    for cells in rows():
+        print(" | ".join(cells))
