@@ -4,14 +4,20 @@ Each has a pipe to itself. The standard pools share one, so a killed worker take
 with it, or leaves the pool waiting for half a message.
 """
 
+import gc
 import os
 import signal
+import sys
 from contextlib import suppress
-from multiprocessing import Pipe, Process, parent_process
+from multiprocessing import Pipe, get_context, parent_process
 from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
 from threading import Thread
 
 from adhoclab.experiments.jobs import Job, Outcome, StoppedError, play
+
+# A forked worker starts at once, and knows a notebook's classes. Importing Mesa changes the default.
+_CONTEXT = get_context("fork") if sys.platform == "linux" else get_context("spawn")
 
 
 class Processes:
@@ -19,7 +25,7 @@ class Processes:
 
     def __init__(self, size: int) -> None:
         self.size = size
-        self.workers: dict[Connection, Process] = {}
+        self.workers: dict[Connection, BaseProcess] = {}
         self.busy: dict[Connection, Job] = {}
 
     def has_room(self) -> bool:
@@ -41,7 +47,7 @@ class Processes:
 
     def _hire(self) -> Connection:
         ours, theirs = Pipe()
-        worker = Process(target=_work, args=(theirs,), name="adhoclab worker")
+        worker = _CONTEXT.Process(target=_work, args=(theirs,), name="adhoclab worker")
         worker.start()
         self.workers[ours] = worker
         theirs.close()
@@ -69,13 +75,16 @@ class Processes:
 
 
 def _work(pipe: Connection) -> None:
+    gc.freeze()  # the collector would otherwise walk, and so copy, all that was inherited
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the batch to handle
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     Thread(target=_die_with_parent, daemon=True).start()
     with suppress(EOFError, ConnectionError):
         pipe.send("ready")
         while True:
-            pipe.send(play(pipe.recv()))
+            outcomes = play(pipe.recv())
+            sys.stdout.flush()  # what an agent printed, since a worker ends by being killed
+            pipe.send(outcomes)
 
 
 def _die_with_parent() -> None:

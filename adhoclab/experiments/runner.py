@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -23,18 +24,22 @@ class Runner:
         self.retries: deque[Job] = deque()
         self.suspects: set[tuple[int, int]] = set()  # episodes under which a worker has died
         self.under_way = 0
+        self.unsaved: list[Outcome] = []
+        self.next_save = 0.0
 
     def run(self) -> None:
         with _deferred_interrupt() as interrupted:
-            self._hand_out()
-            while self.under_way and not interrupted.is_set():
-                outcomes = self._collect(JOB_SECONDS)
-                try:
-                    self._hand_out()  # first, so that no worker waits for the disk
-                finally:
-                    self._save(outcomes)
-            while self.under_way and (outcomes := self._collect(GRACE_SECONDS)):
-                self._save(outcomes)
+            try:
+                self._hand_out()
+                while self.under_way and not interrupted.is_set():
+                    self._collect(JOB_SECONDS)
+                    self._hand_out()  # before saving, so that no worker waits for the disk
+                    if time.monotonic() >= self.next_save:
+                        self._save()
+                while self.under_way and self._collect(GRACE_SECONDS):
+                    pass
+            finally:
+                self._save()
 
     def _jobs(self) -> Iterator[Job]:
         """In rounds over all combinations, so that the pace so far tells the time left."""
@@ -55,34 +60,35 @@ class Runner:
             self.crew.give(job)
             self.under_way += 1
 
-    def _collect(self, timeout: float) -> list[Outcome]:
-        collected = []
-        for job, outcomes in self.crew.collect(timeout):
-            self.under_way -= 1
+    def _collect(self, timeout: float) -> bool:
+        ended = self.crew.collect(timeout)
+        self.under_way -= len(ended)
+        for job, outcomes in ended:
             if outcomes is None:
-                collected += self._mourn(job)
+                self._mourn(job)
             else:
-                collected += outcomes
+                self.unsaved += outcomes
                 self._pace(job, outcomes)
-        return collected
+        return bool(ended)
 
     def _pace(self, job: Job, outcomes: list[Outcome]) -> None:
         seconds = sum(outcome.seconds for outcome in outcomes if isinstance(outcome, Played))
         fitting = int(len(outcomes) * JOB_SECONDS / max(seconds, 1e-3))
         self.sizes[job.combination] = max(min(fitting, 4 * self.sizes[job.combination], 500), 1)
 
-    def _mourn(self, job: Job) -> list[Outcome]:
+    def _mourn(self, job: Job) -> None:
         """A dead worker's episodes get one more try, each alone, which finds any that kills."""
         episodes = [(job.combination, seed) for seed in job.seeds]
         if episodes[0] in self.suspects:
-            return [Failed(*episodes[0], "The worker died twice while playing this episode.")]
-        self.suspects.update(episodes)
-        self.retries.extend(job._replace(seeds=(seed,)) for seed in job.seeds)
-        return []
+            self.unsaved.append(Failed(*episodes[0], "The worker died twice in this episode."))
+        else:
+            self.suspects.update(episodes)
+            self.retries.extend(job._replace(seeds=(seed,)) for seed in job.seeds)
 
-    def _save(self, outcomes: list[Outcome]) -> None:
-        if outcomes:
+    def _save(self) -> None:
+        if outcomes := self.unsaved:
             self.store.save(outcomes)
+            self.unsaved, self.next_save = [], time.monotonic() + JOB_SECONDS
         self.report(outcomes)
 
 

@@ -71,7 +71,7 @@ def connect(folder: Path, *, create: bool = False) -> Iterator[sqlite3.Connectio
 
 
 class Store:
-    """Writes a sweep's episodes, each job's in one transaction."""
+    """Writes a sweep's episodes, each lot in one transaction."""
 
     def __init__(self, database: sqlite3.Connection, sweep: Sweep, folder: Path) -> None:
         self.database, self.sweep = database, sweep

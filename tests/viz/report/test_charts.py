@@ -1,0 +1,47 @@
+import io
+
+import numpy as np
+from PIL import Image
+
+from adhoclab.viz.report.charts import MAX_SERIES, Chart, Panel, Series, lay_out
+from adhoclab.viz.report.page import pictures_of
+
+
+def chart(x, labels=("a",), title="A title", **options):
+    mean, margin = np.array([3.0, 1.0]), np.array([0.5, 0.25])
+    series = [Series(label, x, mean, margin, style) for style, label in enumerate(labels)]
+    return Chart(title, "", "x", [Panel("", "y", series)], **options)
+
+
+def test_points_run_in_order_and_bars_span_the_interval():
+    (axes,) = lay_out(chart([20, 10])).axes
+    bars = axes.collections[0].get_segments()
+    np.testing.assert_allclose(bars, [[[10, 0.75], [10, 1.25]], [[20, 2.5], [20, 3.5]]])
+
+
+def test_a_band_spans_the_interval():
+    (axes,) = lay_out(chart([0, 1], curves=True)).axes
+    corners = set(map(tuple, axes.collections[0].get_paths()[0].vertices))
+    assert corners == {(0, 2.5), (0, 3.5), (1, 0.75), (1, 1.25)}
+
+
+def test_names_read_down_the_side():
+    (axes,) = lay_out(chart(["first", "second"])).axes
+    assert [label.get_text() for label in axes.get_yticklabels()] == ["first", "second"]
+    bars = axes.collections[0].get_segments()
+    np.testing.assert_allclose(bars, [[[2.5, 0], [3.5, 0]], [[0.75, 1], [1.25, 1]]])
+
+
+def test_any_text_can_be_a_label_or_a_title():
+    (picture,) = pictures_of([chart([1, 2], [r"$\nonsense$", "_under", "捕"], "../$^$ up")])
+    assert picture.name == "up"
+    assert picture.files["pdf"].startswith(b"%PDF")
+    pixels = np.array(Image.open(io.BytesIO(picture.files["png"])).convert("RGB"))
+    assert (pixels == (0x00, 0x9E, 0x73)).all(axis=2).any()  # the third series' colour
+
+
+def test_a_crowded_chart_says_so_and_titles_may_repeat():
+    first, second = pictures_of([chart([1, 2], ["a"] * (MAX_SERIES + 1))] * 2)
+    assert not first.files
+    assert "Narrow this one" in first.caption
+    assert first.name != second.name
