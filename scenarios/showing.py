@@ -79,6 +79,10 @@ def _members(key: str, value: Any) -> Iterator[str]:
 def _assignment(name: str, value: Any) -> str:
     if name == "map":
         return f'{name} = """\n{value}"""'
+    return f"{name} = {toml_value(value)}"
+
+
+def toml_value(value: Any) -> str:
     inline = tomlkit.array()  # inside an array, tables are written inline
     inline.append(value)
-    return f"{name} = {inline.as_string()[1:-1]}"
+    return inline.as_string()[1:-1]
