@@ -3,6 +3,7 @@
 import os
 import re
 import tomllib
+import unicodedata
 from pathlib import Path
 from typing import Any
 
@@ -47,7 +48,15 @@ def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1].strip() if place else ""
-        quoted = f"\n  {line[:80]}" if line.isprintable() and line else ""
-        raise BadInputError(f"{path}: this is not valid TOML: {error}{quoted}") from None
+        problem = f"{error}{_culprit(text, str(error))}"
+        raise BadInputError(f"{path}: this is not valid TOML: {problem}") from None
+
+
+def _culprit(text: str, message: str) -> str:
+    """The line that a parser's message points to, and any look-alike character at that place."""
+    if not (place := re.search(r"at line (\d+), column (\d+)", message)):
+        return ""
+    line, column = text.split("\n")[int(place[1]) - 1], int(place[2])
+    symbol = line[column - 1 : column]
+    named = "" if symbol.isascii() else f", at a {unicodedata.name(symbol, 'control code').lower()}"
+    return f"{named}, in {line.strip()[:80]!r}"

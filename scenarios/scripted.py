@@ -155,7 +155,7 @@ class ScriptedScenario(Scenario):
     unscripted: ClassVar[Placed]  # an agent that is drawn, but has no table
 
     map: str | None = None
-    """The board drawn as text, in place of a random one."""
+    """The board drawn as text, in place of a random one. It sets `size`."""
     agents: Annotated[Mapping[AgentLetter, Placed], ByLetter] = Field(default={})
     """A table for each capital letter on the map."""
     expect: tuple[Expectation, ...] = ()

@@ -23,8 +23,9 @@ def as_toml(scenario: Scenario) -> str:
 
 def fields_of(schema: type[Section]) -> dict[str, FieldInfo]:
     """In reading order: a table's own keys, such as `policy`, before those that it inherits."""
-    own = () if issubclass(schema, Scenario) else inspect.get_annotations(schema)
-    return dict(sorted(schema.model_fields.items(), key=lambda field: field[0] not in own))
+    fields = schema.model_fields
+    order = [*Scenario.model_fields, *inspect.get_annotations(schema), *fields]
+    return {name: fields[name] for name in order if name in fields}
 
 
 def describe(field: FieldInfo) -> str:

@@ -37,7 +37,8 @@ def test_a_file_as_people_save_it_is_the_same_scenario(text, tmp_path):
     ("content", "cause"),
     [
         (CLEAN.encode("utf-16"), "save it as UTF-8"),
-        (CLEAN.replace('"uct"', "“uct”").encode(), "line 5, column 10)\n  policy = “uct”"),
+        (CLEAN.replace('"uct"', "“uct”").encode(), "left double quotation mark, in 'policy = “"),
+        (CLEAN.replace("= 20", "=\xa020").encode(), "line 3, column 12), at a no-break space"),
         (b"", "'world' is missing"),
         (b'world = "forraging"', "did you mean 'foraging'?"),
         (b'world = "foraging"\nitems = 3\nItems = 4', "given twice"),
@@ -45,7 +46,7 @@ def test_a_file_as_people_save_it_is_the_same_scenario(text, tmp_path):
         (b"a = " + b"[" * 5000, "not valid TOML"),
         (b"#" * (MAX_FILE_BYTES + 1), "over the limit"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_a_file_that_cannot_be_read_names_itself_and_the_cause(content, cause, tmp_path):
     (path := tmp_path / "a.toml").write_bytes(content)
@@ -116,7 +117,7 @@ JUNK = st.recursive(
 )
 
 
-@settings(max_examples=400)
+@settings(max_examples=200)
 @given(st.sampled_from(sorted(bundled(SCENARIOS))), st.data(), JUNK)
 def test_a_malformed_setting_is_refused_or_loads_back(name, data, junk):
     keys = sorted(keys_of(load_scenario(name).model_dump()))

@@ -27,16 +27,20 @@ def parts_of(*annotations):
         yield from parts_of(*get_args(part), *getattr(part, "metadata", ()))
 
 
+def tables_in(field):
+    return [part for part in parts_of(field.annotation) if Section in getattr(part, "__mro__", ())]
+
+
 def rows(schema, defaults, prefix=""):
-    for name, field in fields_of(schema).items():
-        assert field.description, f"{schema.__name__}.{name} needs a docstring"
+    for name, field in sorted(fields_of(schema).items(), key=lambda it: bool(tables_in(it[1]))):
         parts = list(parts_of(field.annotation, *field.metadata))
-        if tables := [part for part in parts if Section in getattr(part, "__mro__", ())]:
+        if tables := tables_in(field):
             suffix = {tuple: "[]", Mapping: ".A"}.get(get_origin(field.annotation), "")
             yield f"| **`{prefix}{name}{suffix}`** | | | {describe(field)} |"
             inner = {} if suffix else defaults.get(name, {})
             yield from rows(tables[0], inner, f"{prefix}{name}{suffix}.")
             continue
+        assert field.description, f"{schema.__name__}.{name} needs a docstring"
         default = defaults.get(name, None if field.is_required() else field.default)
         shown = "" if default in (None, "", (), [], {}) else f"`{toml_value(default)}`"
         bounds = dict.fromkeys(
