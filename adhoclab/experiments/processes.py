@@ -16,7 +16,7 @@ from threading import Thread
 
 from adhoclab.experiments.jobs import Job, Outcome, StoppedError, play
 
-# A forked worker starts at once, and knows a notebook's classes. Importing Mesa changes the default.
+# A forked worker starts at once, and knows a notebook's classes. Mesa changes the default.
 _CONTEXT = get_context("fork") if sys.platform == "linux" else get_context("spawn")
 
 
