@@ -10,7 +10,7 @@ from typing import Literal
 import pygame
 from pygame import FRect, Rect, Surface
 
-from adhoclab.viz.style import PAGE, TEXT, Colour, Shape, Spot
+from adhoclab.viz.style import DISC, PAGE, TEXT, Colour, Shape, Spot
 
 PAGE_SIZE = (1280, 720)  # in points: every canvas has at least this much room
 OVERSAMPLING = 3
@@ -41,8 +41,19 @@ class Canvas:
         self.surface.set_clip(outer)
 
     def box(self, box: FRect, colour: Colour, rounding: float = 0) -> None:
-        radius = round(rounding * self.scale)
-        pygame.draw.rect(self.surface, colour, self.pixels(box), border_radius=radius)
+        place = self.pixels(box)
+        side = 2 * min(round(rounding * self.scale), min(place.size) // 2)
+        if side > 0:  # pygame's own rounded corners are jagged
+            disc = _sprite(DISC, side, colour)
+            disc.set_alpha(255)
+            for x in (place.left, place.right - side):
+                for y in (place.top, place.bottom - side):
+                    self.surface.blit(disc, (x, y))
+            for y in (place.top, place.bottom - side // 2):
+                strip = place.x + side // 2, y, place.w - side, side // 2
+                pygame.draw.rect(self.surface, colour, strip)
+            place.inflate_ip(0, -side)
+        pygame.draw.rect(self.surface, colour, place)
 
     def stamp(
         self, shape: Shape, centre: Spot, radius: float, colour: Colour, opacity: float = 1

@@ -46,6 +46,7 @@ def draw_chart(
         level = plot.bottom - plot.h * line.values[-1] / top - LABEL_HEIGHT / 2
         y = min(max(level, y + LABEL_HEIGHT), plot.bottom + 2 - (len(named) - place) * LABEL_HEIGHT)
         label = FRect(xs[-1] + 9, y, box.right - plot.right - 9, LABEL_HEIGHT)
+        canvas.box(label.move_to(w=canvas.width_of(line.name, 11)).clip(label), style.CARD)
         canvas.text(line.name, label, 11, line.colour)
 
 

@@ -58,6 +58,7 @@ def _spokes(*radii: float) -> Shape:
     return tuple((r * math.sin(i * step), -r * math.cos(i * step)) for i, r in enumerate(radii))
 
 
+DISC = arc(0, 1)
 CIRCLE = arc(0, 1, 0.86)
 DIAMOND = _spokes(1, 1, 1, 1)
 STAR = _spokes(*[1, 0.68] * 8)

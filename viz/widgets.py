@@ -94,7 +94,7 @@ def draw_table(canvas: Canvas, box: FRect, scene: Scene, table: Table) -> None:
             stripe = line.move(0, place * ROW).inflate(12, 0)
             canvas.agents.append((stripe, row))
             if row == scene.look.selected:
-                canvas.box(stripe, style.GRID, 5)
+                canvas.box(stripe, style.FLOOR, 5)
         for column, cell in zip(table.columns, cells, strict=True):
             column.draw(cell.move(0, place * ROW), row)
     note = FRect(line.x, box.bottom - 23, line.w, 18)

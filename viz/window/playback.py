@@ -156,8 +156,9 @@ class Playback:
         def deal() -> None:
             try:
                 self._incoming = with_seed(seed)
-            finally:
-                self._dealing = self._incoming is not None
+            except Exception:
+                self._dealing = False
+                raise
 
         self._in_background(deal, "planning")
 

@@ -46,9 +46,10 @@ class ForagingArtist(Artist):
         board.paint(self.ground)
         board.rule()
         for seat in seats:
-            self._draw_cones(board, scene, seat, cells[seat], OFFSETS[facing[seat]])
-            if scene.shows(Overlay.ROUTES):
+            if scene.look.selected in (None, seat):
+                self._draw_cones(board, scene, seat, cells[seat], OFFSETS[facing[seat]])
                 self._draw_route(board, scene, seat, cells[seat])
+        board.search(scene, cells, self.moves)
         for number in np.flatnonzero(scene.frame.state["present"]).tolist():
             item = self.setup.items[number]
             colour = style.mix(style.YELLOW, style.FLOOR, round(0.35 * (1 - item.weight), 1))
@@ -60,7 +61,6 @@ class ForagingArtist(Artist):
         for seat in seats:
             if seat != scene.learner and "adversary" in scene.belief:
                 board.suspicion(cells[seat], scene.belief["adversary"][seat])
-        board.search(scene, cells, self.moves)
         for seat in seats:
             board.agent(scene, seat, cells[seat], OFFSETS[facing[seat]])
 
@@ -86,7 +86,7 @@ class ForagingArtist(Artist):
 
     def _draw_route(self, board: Board, scene: Scene, seat: int, cell: Spot) -> None:
         plan = scene.plan(seat)
-        if scene.look.selected in (None, seat) and not scene.frame.finished:
+        if scene.shows(Overlay.ROUTES) and not scene.frame.finished:
             colour = style.TOKENS[scene.role(seat)][1]
             if "route" in plan:
                 board.path([cell, *plan["route"].tolist()], style.mix(colour, style.FLOOR, 0.45), 2)
@@ -133,6 +133,8 @@ class ForagingArtist(Artist):
         headline = f"{scene.learner_name} suspects {_agents(suspects) or 'nobody'}"
         if len(suspects) == 1:
             headline += f" ({suspicion[suspects[0]]:.0%})"
+        elif not suspects and (doubtful := [seat for seat in strangers if suspicion[seat] > 0.22]):
+            headline = f"{scene.learner_name} wonders about {_agents(sorted(doubtful))}"
         if not scene.look.truth:
             return [headline, "The truth is hidden. Is anyone working against the team?"]
         guilty = self.setup.seats_of(Role.ADVERSARY)

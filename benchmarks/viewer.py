@@ -1,0 +1,128 @@
+"""How fast the window draws and scrubs, and how an export's cost grows with its length."""
+
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from adhoclab.cli.viewing import footage_from
+from adhoclab.scenarios.loading import load_scenario
+from adhoclab.sim.recording import write_recording
+from adhoclab.viz.export import Cut, export
+from adhoclab.viz.options import Overlay
+from adhoclab.viz.scene import Look
+from adhoclab.viz.window.playback import Playback
+from adhoclab.viz.window.viewer import Viewer
+
+# A team too weak to finish, so that the episode runs its full thousand steps.
+ENDLESS = {
+    "teammates.parameter_range": [0.1, 0.15],
+    "learner.policy": "random",
+    "adversary.policy": "random",
+    "items": 40,
+}
+SMALL = (640, 360)
+SHORT, LONG = 30, 300
+
+# Prints the peak memory of a command, or of its largest child. A child starts with its parent's
+# peak, so a small process has to be the one that asks.
+PEAK = (
+    "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True, stdout=-3); "
+    "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+)
+
+
+def rows() -> Iterator[tuple[str, str, str, str]]:
+    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    with TemporaryDirectory() as folder:
+        paper = _record(Path(folder, "paper.rec"), {})
+        endless = _record(Path(folder, "endless.rec"), ENDLESS)
+        yield from _drawing(paper)
+        yield _scrubbing(endless)
+        yield from _exporting(endless)
+
+
+def _record(path: Path, overrides: dict[str, object]) -> Path:
+    footage = footage_from("foraging", load_scenario("foraging", overrides), 0)
+    write_recording(path, footage.settings, 0, footage.setup, footage.frames)
+    return path
+
+
+def _open(path: Path, size: tuple[int, int]) -> Viewer:
+    playback = Playback(footage_from(path.name, path, None), Look(frozenset(Overlay)))
+    playback.reel.thread.join()
+    return Viewer(playback, size)
+
+
+def _frame_seconds(viewer: Viewer, positions: Iterable[float]) -> list[float]:
+    """The CPU time of each whole picture, from the quickest to the slowest."""
+    seconds = []
+    for viewer.playback.position in positions:
+        started = time.process_time()
+        viewer.draw()
+        seconds.append(time.process_time() - started)
+    viewer.close()
+    return sorted(seconds)
+
+
+def _drawing(path: Path) -> Iterator[tuple[str, str, str, str]]:
+    for width, height in ((1280, 720), (1920, 1080)):
+        viewer = _open(path, (width, height))
+        seconds = _frame_seconds(viewer, (viewer.playback.reel.last * i / 200 for i in range(200)))
+        rate = len(seconds) / sum(seconds)
+        yield (
+            f"Window, the paper's setting, all overlays, {width}×{height}",
+            f"{rate:.0f} frames/s; 95% within {seconds[189] * 1000:.1f} ms",
+            "60 frames/s",
+            f"{rate / 60:.1f}× (target 1×)",
+        )
+
+
+def _scrubbing(path: Path) -> tuple[str, str, str, str]:
+    viewer = _open(path, (1280, 720))
+    last = viewer.playback.reel.last
+    slowest = _frame_seconds(viewer, random.Random(0).sample(range(last + 1), 100))[-1]
+    return (
+        f"Scrubbing a {last}-step recording, the slowest of 100 jumps",
+        f"{slowest * 1000:.0f} ms",
+        "100 ms, which feels instant",
+        f"{0.1 / slowest:.1f}× (target 1×)",
+    )
+
+
+def _cpu_seconds(work: Callable[[], object]) -> float:
+    """With the time of ffmpeg."""
+    started = sum(os.times()[:4])
+    work()
+    return sum(os.times()[:4]) - started
+
+
+def _exporting(path: Path) -> Iterator[tuple[str, str, str, str]]:
+    out = path.with_suffix(".gif")
+
+    def per_step(steps: int) -> float:
+        footage, cut = footage_from(path.name, path, None), Cut(stop=steps, size=SMALL)
+        return _cpu_seconds(lambda: export(footage, out, Look(), cut)) / steps * 1000
+
+    def megabytes(steps: int) -> float:
+        command = [sys.executable, "-m", "adhoclab", "export", path, out, "--size", "640x360"]
+        asked = [sys.executable, "-c", PEAK, *map(str, command), "--stop", str(steps)]
+        return int(subprocess.check_output(asked)) / (2**20 if sys.platform == "darwin" else 2**10)
+
+    for name, measure, unit in (("CPU time a step", per_step, "ms"), ("memory", megabytes, "MB")):
+        short, long = measure(SHORT), measure(LONG)
+        yield (
+            f"Export to a 640×360 GIF, {name}, {LONG} steps",
+            f"{long:.0f} {unit}",
+            f"{short:.0f} {unit} at {SHORT} steps",
+            f"{long / short:.2f}× (target about 1×)",
+        )
+
+
+if __name__ == "__main__":
+    for row in rows():
+        print(" | ".join(row), flush=True)
