@@ -5,13 +5,14 @@ The episodes run in one compiled loop, over the rules and behaviours that the Me
 
 import numpy as np
 
-from adhoclab.agents.pursuit.behaviours import KINDS, make_workspace
+from adhoclab.agents.pursuit.behaviours import KINDS
 from adhoclab.agents.pursuit.imagination import Chase, action_of, imagine, play_step, scatter
 from adhoclab.sim.arrays import Ints, ints
 from adhoclab.sim.chance import stream_from
 from adhoclab.sim.compiled import compiled
 from adhoclab.sim.pursuit.rules import make_board
 from adhoclab.sim.pursuit.setup import SURROUND
+from adhoclab.sim.pursuit.view import PursuitView
 
 EPISODES = 10_000
 SIDES = (5, 13, 20)
@@ -33,11 +34,11 @@ def _play(chase: Chase, steps: Ints) -> None:
 
 
 def steps_to_capture(name: str, side: int, episodes: int, seed: int = 0) -> Ints:
-    workspace = make_workspace(
-        make_board((side, side), SURROUND), stream_from(np.random.default_rng(seed))
-    )
+    view = PursuitView(make_board((side, side), SURROUND), ints(range(5)))
     kind, steps = KINDS.index(name), np.zeros(episodes, np.int32)
-    _play(imagine(workspace, ints(range(5)), 0, kind, ints([[kind, 0]])), steps)
+    _play(
+        imagine(view, 0, kind, ints([[kind, 0]]), stream_from(np.random.default_rng(seed))), steps
+    )
     return steps
 
 

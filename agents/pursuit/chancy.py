@@ -1,26 +1,21 @@
 """The two types of predator that act by chance. Each fills in a chance for every action."""
 
-import math
-
 import numpy as np
 
+from adhoclab.agents.pursuit.scene import Scene, is_taken, prey_of, wrap
 from adhoclab.agents.pursuit.steering import along_longer_axis
-from adhoclab.sim.arrays import Floats, Ints
+from adhoclab.sim.arrays import Floats
 from adhoclab.sim.chance import Stream, uniform
 from adhoclab.sim.compiled import inlined
-from adhoclab.sim.grid import Grid
 from adhoclab.sim.pursuit.rules import (
     ACTIONS,
     EAST,
     MOVES,
     NORTH,
-    PREY,
     SOUTH,
     STAY,
     WEST,
-    distance,
     gaps,
-    is_held,
     shorter_way,
 )
 
@@ -45,23 +40,29 @@ def evenly(chances: Floats) -> None:
 
 
 @inlined
-def waver(grid: Grid, cells: Ints, seat: int, goal: int, chances: Floats) -> None:
+def waver(scene: Scene, seat: int, goal: int) -> None:
     """`greedy-probabilistic`: most likely the longer axis, and on it the shorter way round."""
-    dx, dy = gaps(grid, cells[seat], goal)
-    sides, others = grid.neighbours[cells[seat]], cells[:PREY]
+    grid, chances = scene.board.grid, scene.chances
+    dx, dy = gaps(grid, scene.cells[seat], goal)
     on_x = _favour(abs(dx) - abs(dy))
-    east = _forwards(dx, grid.width, is_held(others, sides[EAST]), is_held(others, sides[WEST]))
-    south = _forwards(dy, grid.height, is_held(others, sides[SOUTH]), is_held(others, sides[NORTH]))
+    east = _forwards(dx, grid.width, _penalty(scene, seat, WEST) - _penalty(scene, seat, EAST))
+    south = _forwards(dy, grid.height, _penalty(scene, seat, NORTH) - _penalty(scene, seat, SOUTH))
     chances[EAST], chances[WEST] = on_x * east, on_x * (1 - east)
     chances[SOUTH], chances[NORTH] = (1 - on_x) * south, (1 - on_x) * (1 - south)
     chances[STAY] = 0
 
 
 @inlined
-def _forwards(gap: int, side: int, blocked_ahead: bool, blocked_behind: bool) -> float:
+def _penalty(scene: Scene, seat: int, move: int) -> int:
+    cell = scene.board.grid.neighbours[scene.cells[seat], move]
+    return BLOCKED_PENALTY * int(is_taken(scene, cell) & (cell != prey_of(scene)))
+
+
+@inlined
+def _forwards(gap: int, side: int, head_start: int) -> float:
     """The chance of going the positive way along one axis."""
     ahead, behind = gap + side * (gap < 0), side * (gap > 0) - gap
-    return _favour(behind - ahead + BLOCKED_PENALTY * (int(blocked_behind) - int(blocked_ahead)))
+    return _favour(behind - ahead + head_start)
 
 
 @inlined
@@ -72,54 +73,47 @@ def _favour(lead: int) -> float:
 
 
 @inlined
-def circle(
-    grid: Grid, cells: Ints, seat: int, chances: Floats, stream: Stream, exactly: bool
-) -> None:
+def circle(scene: Scene, seat: int, widest: int, exactly: bool) -> None:
     """`probabilistic-destinations`: to a cell on a ring round the prey, most likely a tight one.
 
     Unless asked `exactly`, it draws the ring, which spares working out the others.
     """
-    radii = min(distance(grid, cells[seat], cells[PREY]) - 1, min(grid.width, grid.height) // 2)
+    radii = min(widest, min(scene.board.grid.width, scene.board.grid.height) // 2)
     first, last = 1, radii
     if not exactly:
-        first = last = min(1 + int(-math.log(1 - uniform(stream) * (1 - _DECAY[radii]))), radii)
+        tail = 1 - uniform(scene.referee.stream) * (1 - _DECAY[radii])
+        while first < radii and tail < _DECAY[first]:
+            first += 1
+        last = first
     for action in range(ACTIONS):
-        chances[action] = 0
+        scene.chances[action] = 0
     total = (1 - _DECAY[last - first + 1]) / (1 - _DECAY[1])
     for radius in range(first, last + 1):
-        _add_ring(grid, cells, seat, radius, _DECAY[radius - first] / total, chances)
+        _add_ring(scene, seat, radius, _DECAY[radius - first] / total)
 
 
 @inlined
-def _add_ring(
-    grid: Grid, cells: Ints, seat: int, radius: int, share: float, chances: Floats
-) -> None:
+def _add_ring(scene: Scene, seat: int, radius: int, share: float) -> None:
     """Spread a share of the chances over first steps to a ring's free cells, favouring the near."""
-    origin, prey = cells[seat], cells[PREY]
+    grid, origin, prey = scene.board.grid, scene.cells[seat], prey_of(scene)
     east = west = south = north = 0.0
     for place in range(radius):
         across, down = radius - place, place
         for _ in range(MOVES):
             across, down = -down, across  # a quarter turn
-            if 2 * across == -grid.width or 2 * down == -grid.height:
-                continue  # the same cell as the other way round
-            x, y = _wrap(grid.x[prey] + across, grid.width), _wrap(grid.y[prey] + down, grid.height)
+            is_repeat = (2 * across == -grid.width) | (2 * down == -grid.height)
+            x, y = wrap(grid.x[prey] + across, grid.width), wrap(grid.y[prey] + down, grid.height)
             dx = shorter_way(x - grid.x[origin], grid.width)
             dy = shorter_way(y - grid.y[origin], grid.height)
-            weight = _DECAY[abs(dx) + abs(dy)] * (not is_held(cells, y * grid.width + x))
-            move = along_longer_axis(dx, dy)
+            is_out = is_repeat | is_taken(scene, y * grid.width + x)
+            weight, move = _DECAY[abs(dx) + abs(dy)] * (not is_out), along_longer_axis(dx, dy)
             east, west = east + weight * (move == EAST), west + weight * (move == WEST)
             south, north = south + weight * (move == SOUTH), north + weight * (move == NORTH)
-    weights, total = (east, west, south, north), 0.0
-    for move in range(MOVES):
-        total += weights[move] * (not is_held(cells, grid.neighbours[origin, move]))
+    east *= not is_taken(scene, grid.neighbours[origin, EAST])
+    west *= not is_taken(scene, grid.neighbours[origin, WEST])
+    south *= not is_taken(scene, grid.neighbours[origin, SOUTH])
+    north *= not is_taken(scene, grid.neighbours[origin, NORTH])
+    total = east + west + south + north
+    weights = (east, west, south, north, 0.0)
     for action in range(ACTIONS):
-        if total == 0:
-            chances[action] += share / ACTIONS
-        elif not is_held(cells, grid.neighbours[origin, action]):
-            chances[action] += share * weights[action] / total
-
-
-@inlined
-def _wrap(coordinate: int, side: int) -> int:
-    return coordinate + side * (coordinate < 0) - side * (coordinate >= side)
+        scene.chances[action] += share * (weights[action] / total if total else 1 / ACTIONS)

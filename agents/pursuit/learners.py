@@ -3,7 +3,7 @@
 import numpy as np
 
 from adhoclab.agents.forecaster import Forecaster
-from adhoclab.agents.pursuit.behaviours import FILLER, KINDS, RANDOM, make_workspace, predict
+from adhoclab.agents.pursuit.behaviours import FILLER, KINDS, RANDOM, predict
 from adhoclab.agents.pursuit.imagination import imagine, respond, search_pursuit
 from adhoclab.agents.pursuit.options import PursuerOptions
 from adhoclab.agents.pursuit.teammates import Truth
@@ -25,9 +25,8 @@ class Modeller(Policy[PursuitView]):
 
     def start(self, view: PursuitView) -> None:
         self.tasks = len(view.board.posts)
-        workspace = make_workspace(view.board, stream_from(self.rng))
         own_kind = FILLER if self.options.rollout == "guided" else RANDOM
-        self.chase = imagine(workspace, view.cells, self.seat, own_kind, ints(self.models()))
+        self.chase = imagine(view, self.seat, own_kind, ints(self.models()), stream_from(self.rng))
 
     def models(self) -> list[tuple[int, int]]:
         """A kind and a task for each."""
@@ -38,7 +37,7 @@ class Modeller(Policy[PursuitView]):
         """The chance that each model gave to each seat's action; 1 for the prey and itself."""
         chase, before = self.chase, transition.before
         chances = np.ones_like(chase.belief)
-        predict(chase.workspace, before.cells, transition.actions, self.seat, chase.models, chances)
+        predict(chase.scene, before.cells, transition.actions, self.seat, chase.models, chances)
         return chances
 
     def mind(self) -> Fields:

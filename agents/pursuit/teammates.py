@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from adhoclab.agents.pursuit import behaviours
+from adhoclab.agents.pursuit.scene import make_scene
 from adhoclab.sim.chance import stream_from
 from adhoclab.sim.policy import Briefing, Policy
 from adhoclab.sim.pursuit.setup import PursuitSetup
@@ -22,10 +23,10 @@ class Predator(Policy[PursuitView]):
     task = 0  # of no account to the types that only ever surround
 
     def start(self, view: PursuitView) -> None:
-        self.workspace = behaviours.make_workspace(view.board, stream_from(self.rng))
+        self.scene = make_scene(view.board, view.cells, stream_from(self.rng))
 
     def act(self, view: PursuitView) -> int:
-        return behaviours.act(self.workspace, view.cells, self.seat, self.kind, self.task)
+        return behaviours.act(self.scene, view.cells, self.seat, self.kind, self.task)
 
 
 class Greedy(Predator):

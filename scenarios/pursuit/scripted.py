@@ -27,7 +27,9 @@ TypeName = Annotated[str, AfterValidator(names.TYPES.canonical)]
 
 
 class PlacedAnimal(Placed):
-    actions: ClassVar[Mapping[str, int]] = {name: number for number, name in enumerate(ACTION_NAMES)}
+    actions: ClassVar[Mapping[str, int]] = {
+        name: number for number, name in enumerate(ACTION_NAMES)
+    }
 
     role: Annotated[Literal["teammate", "learner", "prey"], AnyCase] = "teammate"
     """A learner takes its settings from `[learner]`. One agent is the prey."""

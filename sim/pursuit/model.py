@@ -23,7 +23,8 @@ class PursuitModel(GridEpisode[PursuitView]):
     ) -> None:
         self.board = rules.make_board(setup.size, setup.tasks)
         self.cells = self.layout.cells(seat.position for seat in setup.seats)
-        self.caught = rules.is_caught(self.board, self.cells, setup.task)
+        occupant = rules.make_occupant(self.board, self.cells)
+        self.caught = rules.is_caught(self.board, self.cells, occupant, setup.task)
         self._examiner = metrics.Examiner(setup)
         super().__init__(setup, policies, seed)
         self.referee = rules.make_referee(self.board, self.cells, self.stream)

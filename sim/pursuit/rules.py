@@ -42,33 +42,29 @@ def make_board(size: Point, tasks: tuple[Task, ...]) -> Board:
     return Board(make_grid(size, OFFSETS, torus=True), ints(posts))
 
 
-def make_referee(board: Board, cells: Ints, stream: Stream) -> Referee:
+def make_occupant(board: Board, cells: Ints) -> Ints:
     occupant = np.full(len(board.grid.x), EMPTY, np.int32)
     occupant[cells] = AGENT
-    return Referee(occupant, np.zeros_like(cells), stream)
+    return occupant
+
+
+def make_referee(board: Board, cells: Ints, stream: Stream) -> Referee:
+    return Referee(make_occupant(board, cells), cells.copy(), stream)
 
 
 @compiled
 def step(board: Board, cells: Ints, referee: Referee, actions: Ints, task: int) -> bool:
     """Play a joint action in place, and return whether it caught the prey."""
     move_all(board.grid, cells, referee.occupant, actions, referee.order, referee.stream)
-    return is_caught(board, cells, task)
+    return is_caught(board, cells, referee.occupant, task)
 
 
 @inlined
-def is_caught(board: Board, cells: Ints, task: int) -> bool:
+def is_caught(board: Board, cells: Ints, occupant: Ints, task: int) -> bool:
+    caught = True
     for post in range(board.posts.shape[2]):
-        if not is_held(cells, board.posts[task, cells[PREY], post]):
-            return False
-    return True
-
-
-@inlined
-def is_held(cells: Ints, cell: int) -> bool:
-    held = False
-    for seat in range(len(cells)):
-        held |= cells[seat] == cell
-    return bool(held)
+        caught &= occupant[board.posts[task, cells[PREY], post]] == AGENT
+    return bool(caught)
 
 
 @inlined
