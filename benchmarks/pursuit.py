@@ -3,18 +3,22 @@
 import random
 import time
 from collections.abc import Iterator
+from importlib import import_module
 from typing import Any
 
 import adhoclab
 from adhoclab.agents.pursuit.options import CLASSIC_TYPES
 
 SEEDS = range(9000, 9008)
+ROCK_SAMPLE = "pomdp_py.problems.rocksample.rocksample_problem"
+ROCK_SAMPLE_IN_CYTHON = "pomdp_py.problems.rocksample.cythonize.rocksample_problem"
 
 
-def pouct_rate() -> float:
-    """Simulated steps per CPU second on RockSample(7, 8), in the package's own Cython version."""
+def pouct_rate(module: str) -> float:
+    """Simulated steps per CPU second on RockSample(7, 8). POUCT itself is compiled either way."""
     import pomdp_py
-    from pomdp_py.problems.rocksample.cythonize import rocksample_problem as rocks
+
+    rocks = import_module(module)
 
     class Counter(pomdp_py.RewardModel):
         """POUCT asks for one reward in each simulated step."""
@@ -55,15 +59,18 @@ def search_rate(scenario: str, overrides: dict[str, Any]) -> float:
 
 
 def rows() -> Iterator[tuple[str, str, str, str]]:
-    peer = pouct_rate()
+    peer, compiled_peer = pouct_rate(ROCK_SAMPLE), pouct_rate(ROCK_SAMPLE_IN_CYTHON)
+    against = f"pomdp-py {peer / 1e6:.2f} M, or {compiled_peer / 1e6:.2f} M in Cython"
 
     def row(path: str, rate: float, target: str = "") -> tuple[str, str, str, str]:
-        ours, against = f"{rate / 1e6:.2f} M steps/s", f"pomdp-py {peer / 1e6:.3f} M"
-        return path, ours, against, f"{rate / peer:.0f}× {target}".strip()
+        ratios = f"{rate / peer:.0f}×, or {rate / compiled_peer:.1f}×{target}"
+        return path, f"{rate / 1e6:.2f} M steps/s", against, ratios
 
     greedy = {"teammates.types": ["greedy"]}
-    yield row("`pursuit` search, `greedy` teammates", search_rate("pursuit", greedy), "(10×; 2 M)")
-    yield row("`task-pursuit` search", search_rate("task-pursuit", {}), "(10×)")
+    yield row("`pursuit` search, `greedy` teammates", search_rate("pursuit", greedy), " (10×)")
+    paper = {**greedy, "learner.rollout": "random", "max_steps": 15}
+    yield row("The same with random rollouts", search_rate("pursuit", paper), " (10×)")
+    yield row("`task-pursuit` search", search_rate("task-pursuit", {}), " (10×)")
     for name in CLASSIC_TYPES:
         alone = {"teammates.types": [name], "learner.types": [name]}
         yield row(f"`pursuit` search, imagining only `{name}`", search_rate("pursuit", alone))

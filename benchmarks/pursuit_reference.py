@@ -36,9 +36,8 @@ def _play(chase: Chase, steps: Ints) -> None:
 def steps_to_capture(name: str, side: int, episodes: int, seed: int = 0) -> Ints:
     view = PursuitView(make_board((side, side), SURROUND), ints(range(5)))
     kind, steps = KINDS.index(name), np.zeros(episodes, np.int32)
-    _play(
-        imagine(view, 0, kind, ints([[kind, 0]]), stream_from(np.random.default_rng(seed))), steps
-    )
+    stream = stream_from(np.random.default_rng(seed))
+    _play(imagine(view, 0, kind, ints([[kind, 0]]), stream), steps)
     return steps
 
 

@@ -6,9 +6,14 @@ from pydantic import Field
 
 from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.q_learning import QOptions
-from adhoclab.sim.settings import AnyCase
+from adhoclab.sim.settings import AnyCase, Fraction
 
 CLASSIC_TYPES = ("greedy", "teammate-aware", "greedy-probabilistic", "probabilistic-destinations")
+
+
+class Practice(QOptions):
+    exploration: Fraction = 0.1
+    """ε: the chance of a uniform action in training. The episode that counts is played greedily."""
 
 
 class PursuerOptions(SearchOptions):
@@ -22,5 +27,5 @@ class PursuerOptions(SearchOptions):
     """η: how much of a model's weight `plastic` takes away for a miss. At 1 it is Bayes' rule."""
     training_episodes: int = Field(default=1000, ge=0, le=1_000_000)
     """How many episodes `q-learning` plays with its team before the one that counts."""
-    q: QOptions = QOptions()
+    q: Practice = Practice()
     """How `q-learning` learns."""

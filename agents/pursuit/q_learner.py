@@ -48,6 +48,7 @@ class QLearner(Policy[PursuitView]):
         for played in range(0, options.training_episodes, _EPISODES_A_CALL):
             count = min(_EPISODES_A_CALL, options.training_episodes - played)
             train(self.table, self.games, count, self.setup.max_steps)
+        self.table = self.table._replace(exploration=0.0)
         self.state = state_at(self.games.scene, view.cells, self.seat)
 
     def _games(self, view: PursuitView) -> Chase:
