@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from adhoclab.sim.episode import Episode
 
 _FACINGS = 4
+_UNPLAYABLE = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
 
 
 def stream_recording(path: StrPath) -> tuple[Header, Setup, Iterator[Frame]]:
@@ -62,12 +63,22 @@ def _setup_of(header: Header, path: StrPath) -> Setup:
     if header.world not in WORLDS:
         raise BadInputError(f"{path}: {unknown('world', header.world, WORLDS)}")
     setup: Setup = parse(resolve_name(WORLDS[header.world].setup), header.setup, path)
-    # Compiled rules check no indices, and NumPy would catch neither of these first.
-    fits = all(1 <= side <= MAX_SIDE for side in getattr(setup, "size", ()))
-    faces = all(getattr(seat, "facing", 0) in range(_FACINGS) for seat in setup.seats)
-    if not (setup.seats and fits and faces):
+    if not setup.seats or (hasattr(setup, "size") and not _fits_its_board(setup)):
         raise BadInputError(f"{path}: the recording's board or agents are impossible")
     return setup
+
+
+def _fits_its_board(setup: Any) -> bool:
+    """Compiled rules check no indices, so nothing may lie off the board or face nowhere."""
+    width, height = setup.size
+    points = [thing.position for thing in (*setup.seats, *getattr(setup, "items", ()))]
+    points += getattr(setup, "obstacles", ())
+    return (
+        max(width, height) <= MAX_SIDE
+        and len(set(points)) == len(points)
+        and all(0 <= x < width and 0 <= y < height for x, y in points)
+        and all(0 <= getattr(seat, "facing", 0) < _FACINGS for seat in setup.seats)
+    )
 
 
 def _frames(path: StrPath, setup: Setup) -> Iterator[Frame]:
@@ -107,7 +118,7 @@ class _Replay:
     def follow(self, recorded: Frame) -> None:
         try:
             difference = next(_differences(recorded, self._play(recorded)), None)
-        except (ValueError, LookupError, TypeError, AttributeError, RuntimeError) as error:
+        except _UNPLAYABLE as error:
             difference = f"the rules cannot play this: {error}"
         if difference:
             raise CheckFailedError(self.step, difference)

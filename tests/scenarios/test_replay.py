@@ -201,6 +201,14 @@ def test_foreign_newer_and_huge_files_are_refused(tmp_path, monkeypatch):
         open_recording(FIXTURES / "foraging.rec")
 
 
+@pytest.mark.parametrize("change", [{"position": [0, -1]}, {"position": [8, 0]}, {"facing": 9}])
+def test_an_impossible_setup_never_reaches_the_compiled_rules(change, tmp_path):
+    lines = lines_of("foraging")
+    lines[0]["setup"]["seats"][0].update(change)
+    with pytest.raises(BadInputError, match="impossible"):
+        check_recording(save(tmp_path / "a", lines, reseal=True))
+
+
 def test_a_mind_keeps_numbers_and_text_and_fields_may_go(tmp_path):
     episode = load_scenario("two-agent-lift").build(0)
     mind = {"plan": "<b>é", "odds": [0.5, np.inf], "count": np.int64(3), "route": np.zeros((0, 2))}
