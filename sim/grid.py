@@ -56,6 +56,12 @@ def beside(grid: Grid, cell: int, action: int) -> int:
 
 
 @inlined
+def manhattan(grid: Grid, cell: int, other: int) -> int:
+    """The distance as the crow flies along the axes, with no wrap-around."""
+    return int(abs(grid.x[cell] - grid.x[other]) + abs(grid.y[cell] - grid.y[other]))
+
+
+@inlined
 def move_all(
     grid: Grid, cells: Ints, occupant: Ints, actions: Ints, order: Ints, stream: Stream
 ) -> None:

@@ -115,9 +115,9 @@ def head_for(table: Table, board: Board, state: State, seat: int, item: int, str
 
 
 @inlined
-def ways_after(board: Board, state: State, seat: int, other: int) -> int:
-    """The set of moves that close in on another agent as the crow flies."""
-    grid, cell, goal = board.grid, state.cells[seat], state.cells[other]
+def ways_towards(board: Board, state: State, seat: int, goal: int) -> int:
+    """The set of moves that close in on a cell as the crow flies."""
+    grid, cell = board.grid, state.cells[seat]
     dx, dy = grid.x[goal] - grid.x[cell], grid.y[goal] - grid.y[cell]
     nearer = (dy < 0) | (dy > 0) << 1 | (dx > 0) << 2 | (dx < 0) << 3
     if abs(dx) + abs(dy) > 1:

@@ -13,6 +13,7 @@ from adhoclab.sim.foraging.rules import NO_ITEM, cone_of
 ROVER = -1  # acts at random
 STATUE = -2  # never moves
 GATHERER = -3  # heads for the nearest item
+AMBUSHER = -4  # gets in the others' way; only a planner imagines itself so
 
 GUESS = np.dtype(
     [
@@ -41,13 +42,6 @@ def make_guesses(
     guesses["angle"] = parameters[..., 2]
     guesses["cone"] = cone_of(parameters[..., 2])  # type: ignore[arg-type]
     return guesses
-
-
-@compiled
-def put(samples: Guesses, seat: int, guess: Guesses) -> None:
-    """`samples[:, seat] = guess`, which NumPy does field by field and slowly."""
-    for draw in range(len(samples)):
-        samples[draw, seat] = guess[0]
 
 
 def parameters_of(guesses: Guesses) -> Floats:

@@ -4,19 +4,21 @@ from typing import NamedTuple
 
 import numpy as np
 
+from adhoclab.agents.foraging.ambush import ambush_ways
 from adhoclab.agents.foraging.distances import (
     ANY_MOVE,
+    Distances,
     Table,
     head_for,
     nearest_item,
     one_of,
-    ways_after,
+    ways_towards,
 )
-from adhoclab.agents.foraging.guesses import GATHERER, GUESS, ROVER, STATUE, Guess, Guesses
+from adhoclab.agents.foraging.guesses import AMBUSHER, GATHERER, GUESS, ROVER, STATUE, Guess, Guesses
 from adhoclab.agents.foraging.targets import NOBODY, followed, keep_or_choose
 from adhoclab.agents.search import Budget, Tree, search
 from adhoclab.sim.arrays import Floats, Ints
-from adhoclab.sim.chance import Stream, below
+from adhoclab.sim.chance import Stream, below, stream_from, uniform
 from adhoclab.sim.compiled import compiled, inlined
 from adhoclab.sim.foraging import rules
 from adhoclab.sim.foraging.rules import (
@@ -29,7 +31,7 @@ from adhoclab.sim.foraging.rules import (
     State,
     is_present,
 )
-from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 
 
 class Imagined(NamedTuple):
@@ -46,6 +48,10 @@ class Imagined(NamedTuple):
     team: Guesses  # [seat]
     levels: Floats  # [seat]
     actions: Ints  # [seat]
+    foreseen: Ints  # [seat]: its action in the first step, if that is known, or UNSEEN
+    draw: Ints  # [1]: which sample this future has
+    elapsed: Ints  # [1]: steps since the present
+    common_seed: int  # 0 unless futures are paired
 
     def begin(self, draw: int) -> None:
         return_to_present(self, draw)
@@ -66,24 +72,48 @@ class Imagined(NamedTuple):
         return key
 
 
-def imagine(
-    view: ForagingView, distances: Table, samples: Guesses, seat: int, reward: float, stream: Stream
-) -> Imagined:
-    """The planner's own column of `samples` says how it plays beyond the tree."""
-    seats = samples.shape[1]
-    return Imagined(
-        board=view.board,
-        present=view.state,
-        distances=distances,
-        samples=samples,
-        seat=seat,
-        reward=reward,
-        state=view.state.copy(),
-        referee=rules.make_referee(view.board, np.zeros(seats), stream),
-        team=np.empty(seats, GUESS),
-        levels=np.zeros(seats),
-        actions=np.zeros(seats, np.int32),
-    )
+class Imagination:
+    """Makes one planner's `Imagined` worlds. Beyond its tree, it plays as the kind `rollout`."""
+
+    def __init__(
+        self, seat: int, rng: np.random.Generator, rollout: int, *, helps: bool = True, paired: bool = False
+    ) -> None:
+        self.seat, self.rollout, self.helps, self.paired = seat, rollout, helps, paired
+        self.distances = Distances()
+        self.stream = stream_from(rng)
+
+    def of(self, view: ForagingView, samples: Guesses) -> Imagined:
+        seats = samples.shape[1]
+        _write_in_planner(samples, self.seat, self.rollout, self.helps)
+        return Imagined(
+            board=view.board,
+            present=view.state,
+            distances=self.distances.to_items(view),
+            samples=samples,
+            seat=self.seat,
+            reward=(1 if self.helps else -1) / max(int(view.state.left[0]), 1),
+            state=view.state.copy(),
+            referee=rules.make_referee(view.board, np.zeros(seats), self.stream),
+            team=np.empty(seats, GUESS),
+            levels=np.zeros(seats),
+            actions=np.zeros(seats, np.int32),
+            foreseen=np.full(seats, UNSEEN, np.int32),
+            draw=np.zeros(1, np.int32),
+            elapsed=np.zeros(1, np.int32),
+            common_seed=_fresh_seed(self.stream) if self.paired else 0,
+        )
+
+
+@compiled
+def _write_in_planner(samples: Guesses, seat: int, kind: int, lifts: bool) -> None:
+    for draw in range(len(samples)):
+        me = samples[draw, seat]
+        me.kind, me.target, me.level, me.lifts = kind, NO_ITEM, 1.0, lifts
+
+
+@compiled
+def _fresh_seed(stream: Stream) -> int:
+    return 1 + int(uniform(stream) * 2.0**53)
 
 
 @compiled
@@ -94,6 +124,8 @@ def search_foraging(world: Imagined, tree: Tree, budget: Budget) -> tuple[int, i
 @inlined
 def return_to_present(world: Imagined, draw: int) -> None:
     rules.restore(world.state, world.present)
+    world.draw[0], world.elapsed[0] = draw, 0
+    _share_luck(world)
     for seat in range(len(world.team)):
         guess = world.samples[draw % len(world.samples), seat]
         world.team[seat] = guess
@@ -104,20 +136,23 @@ def return_to_present(world: Imagined, draw: int) -> None:
 @inlined
 def play_step(world: Imagined, action: int) -> int:
     """Imagine the others' actions, play them with the planner's, and count the items collected."""
-    decide_all(world, action)
-    return rules.step(world.board, world.state, world.referee, world.actions)
-
-
-@inlined
-def decide_all(world: Imagined, action: int) -> None:
     for seat in range(len(world.team)):
         world.actions[seat] = action if seat == world.seat else imagined_action(world, seat)
+    if world.elapsed[0] == 0:
+        for seat in range(len(world.team)):
+            if world.foreseen[seat] != UNSEEN:
+                world.actions[seat] = world.foreseen[seat]
+    collected = rules.step(world.board, world.state, world.referee, world.actions)
+    world.elapsed[0] += 1
+    _share_luck(world)
+    return collected
 
 
 @inlined
-def synchronise(world: Imagined, seed: int, draw: int, step: int) -> None:
-    """Common random numbers: futures of the same draw meet the same luck at each step."""
-    world.referee.stream[0] = seed + (draw << 32) + step
+def _share_luck(world: Imagined) -> None:
+    """Common random numbers: futures of one draw meet the same luck at each step."""
+    if world.common_seed:
+        world.referee.stream[0] = world.common_seed + (world.draw[0] << 32) + world.elapsed[0]
 
 
 @inlined
@@ -125,6 +160,9 @@ def own_rollout_action(world: Imagined) -> int:
     me = world.team[world.seat]
     if me.kind == ROVER:
         return below(world.referee.stream, ACTIONS)
+    if me.kind == AMBUSHER:
+        ways = ambush_ways(world.distances, world.board, world.state, world.seat, world.team)
+        return one_of(world.referee.stream, ways)
     return _go_for(
         world, world.seat, _gather(world.distances, world.board, world.state, world.seat, me)
     )
@@ -151,7 +189,7 @@ def imagined_action(world: Imagined, seat: int) -> int:
 def idle_ways(board: Board, state: State, seat: int, guess: Guess, levels: Floats) -> int:
     """The set of moves of a teammate that has no target."""
     leader = followed(board, state, seat, guess, levels)
-    return ANY_MOVE if leader == NOBODY else ways_after(board, state, seat, leader)
+    return ANY_MOVE if leader == NOBODY else ways_towards(board, state, seat, state.cells[leader])
 
 
 @inlined

@@ -2,16 +2,12 @@
 
 from typing import ClassVar
 
-import numpy as np
-
-from adhoclab.agents.foraging.briefing import ForagingBriefing
 from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.foraging.estimators.base import Estimator
-from adhoclab.agents.foraging.estimators.bounds import Prior
-from adhoclab.agents.foraging.guesses import GATHERER, ROVER, STATUE, Guesses, make_guesses, put
-from adhoclab.agents.foraging.imagination import imagine, search_foraging
+from adhoclab.agents.foraging.guesses import GATHERER, ROVER
+from adhoclab.agents.foraging.imagination import Imagination, Imagined, search_foraging
 from adhoclab.agents.foraging.learner import LearnerBriefing
-from adhoclab.agents.foraging.options import AdversaryOptions, ForagerOptions
+from adhoclab.agents.foraging.options import ForagerOptions
 from adhoclab.agents.search import Search
 from adhoclab.sim.arrays import Fields
 from adhoclab.sim.chance import stream_from
@@ -25,32 +21,33 @@ class Planner(Policy[ForagingView]):
     """Searches over its own actions, with the others drawn afresh from a belief each iteration."""
 
     by_state: ClassVar[bool] = False
+    paired: ClassVar[bool] = False
     helps: ClassVar[bool] = True
 
-    def __init__(self, briefing: Briefing[ForagerOptions], estimator: Estimator) -> None:
+    def __init__(
+        self, briefing: Briefing[ForagerOptions], estimator: Estimator, rollout: int
+    ) -> None:
+        """`rollout` is the kind of agent that it plays as beyond the tree."""
         super().__init__(briefing)
-        options = briefing.options
         self.estimator = estimator
         self.search = Search(
-            search_foraging, options, briefing.actions, self.rng, by_state=self.by_state
+            search_foraging,
+            briefing.options,
+            briefing.actions,
+            self.rng,
+            by_state=self.by_state,
+            paired=self.paired,
         )
-        self.distances = Distances()
-        self.stream = stream_from(self.rng)
-        kind = GATHERER if options.rollout == "guided" else ROVER
-        self.me = make_guesses(kind, np.ones((1, 3)), lifts=self.helps)
+        self.imagination = Imagination(self.seat, self.rng, rollout, helps=self.helps, paired=self.paired)
 
-    def guess(self) -> Guesses:
-        samples = self.estimator.sample(min(self.search.budget.iterations, MAX_SAMPLES))
-        put(samples, self.seat, self.me)
-        return samples
+    def imagine(self, view: ForagingView) -> Imagined:
+        count = min(self.search.budget.iterations, MAX_SAMPLES)
+        return self.imagination.of(view, self.estimator.sample(count))
 
     def act(self, view: ForagingView) -> int:
         effort = self.briefing.effort
         with effort.timed():
-            reward = (1 if self.helps else -1) / max(int(view.state.left[0]), 1)
-            distances = self.distances.to_items(view)
-            world = imagine(view, distances, self.guess(), self.seat, reward, self.stream)
-            action, steps = self.search.run(world)
+            action, steps = self.search.run(self.imagine(view))
         effort.simulated_steps += steps
         return action
 
@@ -60,25 +57,9 @@ class Planner(Policy[ForagingView]):
 
 class UctH(Planner):
     def __init__(self, briefing: LearnerBriefing) -> None:
-        super().__init__(briefing, briefing.estimator)
+        rollout = GATHERER if briefing.options.rollout == "guided" else ROVER
+        super().__init__(briefing, briefing.estimator, rollout)
 
 
 class Uct(UctH):
     by_state = True
-
-
-class UctHAdversary(Planner):
-    """Searches for the lowest team reward, and never learns."""
-
-    helps = False
-
-    def __init__(self, briefing: ForagingBriefing[AdversaryOptions]) -> None:
-        super().__init__(briefing, Prior(briefing, suspicious=False))
-        self.sees_obstacles = briefing.options.imagines == "obstacles"
-
-    def guess(self) -> Guesses:
-        samples = super().guess()
-        if self.sees_obstacles:
-            samples["kind"][:, self.estimator.others] = STATUE
-            samples["lifts"] = False
-        return samples

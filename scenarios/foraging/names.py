@@ -22,7 +22,9 @@ ADVERSARIES = Catalogue(
     "foraging",
     "adversary",
     {
-        "uct-h": Entry(_IN + "planners:UctHAdversary", "Searches for the lowest team reward"),
+        "uct-h": Entry(_IN + "adversaries:UctHAdversary", "Searches for the lowest team reward"),
+        "blocker": Entry(_IN + "adversaries:Blocker", "Knows the truth, and stands in the way"),
+        "mimic": Entry(_IN + "adversaries:Mimic", "Behaves as a teammate, but never lifts"),
         "random": _RANDOM,
     },
 )
@@ -32,6 +34,7 @@ LEARNERS = Catalogue(
     {
         "uct-h": Entry(_IN + "planners:UctH", "Tree search over its own action histories"),
         "uct": Entry(_IN + "planners:Uct", "Tree search with a node for each successor state"),
+        "task-uct": Entry(_IN + "task_uct:TaskUct", "Searches over which item to take next"),
         "greedy": Entry(_IN + "walkers:Greedy", "Always goes for the nearest item"),
         "random": _RANDOM,
     },

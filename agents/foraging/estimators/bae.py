@@ -9,19 +9,18 @@ import numpy as np
 from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.foraging.estimators.base import normalised
 from adhoclab.agents.foraging.estimators.oeata import OeataA
-from adhoclab.agents.foraging.guesses import GATHERER, make_guesses, put
+from adhoclab.agents.foraging.guesses import GATHERER
 from adhoclab.agents.foraging.imagination import (
     Imagined,
-    decide_all,
-    imagine,
+    Imagination,
     own_rollout_action,
     return_to_present,
-    synchronise,
+    play_step,
 )
 from adhoclab.agents.foraging.options import LearnerOptions
 from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.search import Budget, Search, Tree, search
-from adhoclab.sim.arrays import Floats, Ints, ints
+from adhoclab.sim.arrays import Floats, Ints
 from adhoclab.sim.compiled import compiled
 from adhoclab.sim.foraging import rules
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
@@ -38,21 +37,15 @@ class Interrogation(NamedTuple):
 
     world: Imagined
     suspect: int
-    seed: int
-    clock: Ints  # [2]: the draw, and the steps since the present
 
     def begin(self, draw: int) -> None:
         return_to_present(self.world, draw)
-        self.clock[0], self.clock[1] = draw, 0
 
     def advance(self, action: int) -> float:
-        world, first = self.world, self.clock[1] == 0
-        synchronise(world, self.seed, self.clock[0], self.clock[1])
-        decide_all(world, own_rollout_action(world) if first else action)
-        if first:
-            world.actions[self.suspect] = action
-        self.clock[1] += 1
-        return rules.step(world.board, world.state, world.referee, world.actions) * world.reward
+        if self.world.elapsed[0] == 0:
+            self.world.foreseen[self.suspect] = action
+            action = own_rollout_action(self.world)
+        return float(play_step(self.world, action))
 
     def is_over(self) -> bool:
         return bool(self.world.state.left[0] == 0)
@@ -75,9 +68,8 @@ class Bae(OeataA):
     def __init__(self, briefing: Briefing[LearnerOptions]) -> None:
         self.guilt = (np.arange(briefing.seats) != briefing.seat) / max(briefing.seats - 1, 1)
         super().__init__(briefing)
-        self.distances = Distances()
+        self.imagination = Imagination(self.seat, self.rng, GATHERER, paired=True)
         self.search = Search(_search, _SEARCH, rules.ACTIONS, self.rng, paired=True, plies=PLIES)
-        self.me = make_guesses(GATHERER, np.ones((1, 3)))
 
     def observe(self, transition: Transition[ForagingView]) -> None:
         with self.briefing.effort.timed():
@@ -91,15 +83,13 @@ class Bae(OeataA):
         return self.guilt
 
     def _evidence(self, view: ForagingView, actions: Ints) -> Floats:
-        """For each other agent, how much likelier its action is from an adversary than by chance."""
-        samples = self.sample_honest(_SEARCH.iterations // rules.ACTIONS)
-        put(samples, self.seat, self.me)
-        world = imagine(view, self.distances.to_items(view), samples, self.seat, 1.0, self.stream)
+        """How much likelier each other agent's action is from an adversary than by chance."""
+        world = self.imagination.of(view, self.sample_honest(_SEARCH.iterations // rules.ACTIONS))
         evidence = np.ones(len(self.seats))
         for suspect in self.others:
             if actions[suspect] != UNSEEN:
-                seed = int(self.rng.integers(2**62))
-                _, steps = self.search.run(Interrogation(world, suspect, seed, ints([0, 0])))
+                world.foreseen[:] = UNSEEN
+                _, steps = self.search.run(Interrogation(world, suspect))
                 self.briefing.effort.simulated_steps += steps
                 values = self.search.statistics()["values"]
                 harm = (values.mean() - values) / (values.std() + 1e-9)

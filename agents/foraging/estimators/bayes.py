@@ -18,6 +18,7 @@ from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.policy import Briefing, Transition
 
 ERRATIC, DISGUISED = 0.10, 0.05  # the priors
+STRAY, STRAY_IN_FOG = 2e-4, 0.03  # in fog, targets are predicted on a board that is partly guessed
 _DISGUISED_SHARE = 8  # honest particles for each disguised one
 _BINS = 64
 _HYPOTHESES = 100
@@ -59,10 +60,11 @@ class Bayes(Watchful):
     def observe(self, transition: Transition[ForagingView]) -> None:
         before, after = transition.before, transition.after
         table, actions = self.distances.to_items(before), transition.actions.tolist()
+        stray = STRAY if before.seen is None else STRAY_IN_FOG
         suspicion = np.zeros(len(self.seats))
         histograms = np.zeros((len(self.seats), len(KINDS), 3, _BINS))
         for seat, dossier in self.dossiers.items():
-            seen = particles.Sighting(before.board, before.state, after.state, seat, actions[seat])
+            seen = particles.Sighting(before.board, before.state, after.state, seat, actions[seat], stray)
             particles.update(dossier, seen, table, self.levels)
             suspicion[seat] = particles.tally(dossier, self.low, self.high, histograms[seat])
         histograms = histograms[:, self.kinds]

@@ -13,7 +13,6 @@ from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.foraging.rules import ACTIONS, LOAD, NO_ITEM, Board, State, faced_item, is_present
 from adhoclab.sim.foraging.view import UNSEEN
 
-STRAY = 2e-4  # the chance, each step, of leaving the target that type and parameters predict
 REAIM = 0.03  # the chance, each step, that a strayed agent changes its aim
 THIN = 2e-3  # particles lighter than this share of the heaviest are resampled
 WRONG_LEVEL = 0.003  # the chance of a lift, or of a failure, that the level forbids
@@ -43,6 +42,7 @@ class Sighting(NamedTuple):
     after: State
     seat: int
     action: int
+    stray: float  # the chance of leaving the target that type and parameters predict
 
 
 @compiled
@@ -53,20 +53,22 @@ def update(dossier: Dossier, seen: Sighting, table: Table, levels: Floats) -> No
     astray = _follow_aims(dossier, seen, table)
     heaved = faced_item(seen.board, seen.before, seen.seat) if seen.action == LOAD else NO_ITEM
     lifted = seen.after.lifted[seen.seat] != NO_ITEM
+    if lifted and seen.after.lifted[seen.seat] != heaved:
+        heaved = NO_ITEM  # in fog, it lifted an item that the learner had not found
     lifters = 0
     for item in seen.after.lifted:
         lifters += item == heaved
     for index in range(dossier.alive[0]):
         guess = dossier.particles[index]
         tracked, strayed = dossier.tracked[index], dossier.strayed[index]
-        strayed = (strayed + STRAY * tracked) * astray
+        strayed = (strayed + seen.stray * tracked) * astray
         if tracked > _NEGLIGIBLE * strayed:
             tracked *= _chance_on_track(dossier, seen, guess, levels)
         else:
             tracked = 0.0  # which spares choosing its target
         if lifted:  # it chooses afresh, so its type and parameters predict it again
             tracked, strayed, guess.target = tracked + strayed, 0.0, NO_ITEM
-        outcome = 1.0 if heaved == NO_ITEM else _chance_of_outcome(guess, seen, heaved, lifters)
+        outcome = _chance_of_outcome(guess, seen, heaved, lifters)
         dossier.tracked[index], dossier.strayed[index] = tracked * outcome, strayed * outcome
     played = dossier.habits[seen.action] + HABIT_PRIOR
     dossier.erratic[0] *= 0 if lifted else played / (dossier.habits.sum() + ACTIONS * HABIT_PRIOR)
@@ -114,10 +116,12 @@ def _chance_on_track(dossier: Dossier, seen: Sighting, guess: Guess, levels: Flo
 
 @inlined
 def _chance_of_outcome(guess: Guess, seen: Sighting, item: int, lifters: int) -> float:
-    """The chance of what came of heaving at an item."""
-    lifted = seen.after.lifted[seen.seat] == item
+    """The chance of what came of heaving at an item, or at none."""
+    lifted = seen.after.lifted[seen.seat] != NO_ITEM
     if not guess.lifts:
         return 0.0 if lifted else 1.0
+    if item == NO_ITEM:
+        return 1.0
     strong_enough = guess.level >= seen.board.weights[item]
     as_expected = (strong_enough or lifters > 1) if lifted else not strong_enough and lifters == 0
     return 1.0 if as_expected else WRONG_LEVEL
