@@ -49,7 +49,7 @@ def _word(counter: np.uint64, draw: int) -> np.uint64:
 
 @inlined
 def _scaled(word: np.uint64, bound: int) -> int:
-    return natural(np.int64((word >> np.uint64(32)) * np.uint64(bound) >> np.uint64(32)))
+    return natural(int(np.int64((word >> np.uint64(32)) * np.uint64(bound) >> np.uint64(32))))
 
 
 @inlined

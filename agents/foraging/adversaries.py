@@ -7,11 +7,11 @@ import numpy as np
 from adhoclab.agents.foraging.briefing import ForagingBriefing, Truth
 from adhoclab.agents.foraging.estimators.bounds import Oracle, Prior
 from adhoclab.agents.foraging.guesses import AMBUSHER, ROVER, STATUE, make_guesses
+from adhoclab.agents.foraging.imagination import Imagined
 from adhoclab.agents.foraging.options import AdversaryOptions
 from adhoclab.agents.foraging.planners import Planner
 from adhoclab.agents.foraging.targets import KINDS
 from adhoclab.agents.foraging.walkers import Follower, Greedy, Walker
-from adhoclab.agents.foraging.imagination import Imagined
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 from adhoclab.sim.frame import Role
 
@@ -45,7 +45,9 @@ class Blocker(Planner):
         super().__init__(briefing, Oracle(briefing, truth), AMBUSHER)
         # It foresees the next step by playing each honest seat itself, and a learner as `greedy`.
         self.doubles: list[Walker] = [
-            Follower(replace(briefing, seat=seat), truth) if agent.policy in KINDS else Greedy(replace(briefing, seat=seat))
+            Follower(replace(briefing, seat=seat), truth)
+            if agent.policy in KINDS
+            else Greedy(replace(briefing, seat=seat))
             for seat, agent in enumerate(truth.setup.seats)
             if agent.role != Role.ADVERSARY
         ]

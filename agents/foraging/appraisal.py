@@ -101,7 +101,9 @@ def _span(world: Imagined, gaps: Floats) -> float:
             nearest = place if gaps[place] < gaps[nearest] else nearest
         cell = natural(board.item_cells[items[nearest]])
         # An item behind others has no route yet, and must not outweigh all the rest.
-        span += gaps[nearest] if gaps[nearest] < UNREACHABLE else manhattan(board.grid, joined, cell)
+        span += (
+            gaps[nearest] if gaps[nearest] < UNREACHABLE else manhattan(board.grid, joined, cell)
+        )
         joined = cell
         items[nearest], items[waiting - 1] = items[waiting - 1], items[nearest]
         gaps[nearest] = gaps[waiting - 1]
@@ -128,4 +130,6 @@ def _claim(world: Imagined, seat: int) -> int:
     """The item that an honest teammate is heading for, or NO_ITEM."""
     guess = world.team[seat]
     heading = seat != world.seat and guess.lifts and guess.target != NO_ITEM
-    return guess.target if heading and is_present(world.board, world.state, guess.target) else NO_ITEM
+    return (
+        guess.target if heading and is_present(world.board, world.state, guess.target) else NO_ITEM
+    )

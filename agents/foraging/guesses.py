@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from adhoclab.sim.arrays import Floats
-from adhoclab.sim.compiled import compiled
 from adhoclab.sim.foraging.rules import NO_ITEM, cone_of
 
 # Kinds from 0 are the teammate types. These are the other things that an agent may be taken for.

@@ -14,7 +14,15 @@ from adhoclab.agents.foraging.distances import (
     one_of,
     ways_towards,
 )
-from adhoclab.agents.foraging.guesses import AMBUSHER, GATHERER, GUESS, ROVER, STATUE, Guess, Guesses
+from adhoclab.agents.foraging.guesses import (
+    AMBUSHER,
+    GATHERER,
+    GUESS,
+    ROVER,
+    STATUE,
+    Guess,
+    Guesses,
+)
 from adhoclab.agents.foraging.targets import NOBODY, followed, keep_or_choose
 from adhoclab.agents.search import Budget, Tree, search
 from adhoclab.sim.arrays import Floats, Ints
@@ -76,7 +84,13 @@ class Imagination:
     """Makes one planner's `Imagined` worlds. Beyond its tree, it plays as the kind `rollout`."""
 
     def __init__(
-        self, seat: int, rng: np.random.Generator, rollout: int, *, helps: bool = True, paired: bool = False
+        self,
+        seat: int,
+        rng: np.random.Generator,
+        rollout: int,
+        *,
+        helps: bool = True,
+        paired: bool = False,
     ) -> None:
         self.seat, self.rollout, self.helps, self.paired = seat, rollout, helps, paired
         self.distances = Distances()

@@ -38,7 +38,9 @@ class Learner(Wrapper[ForagingView]):
     def observe(self, transition: Transition[ForagingView]) -> None:
         if self.memory:
             before = self.memory.view
-            transition = replace(transition, before=before, after=self.memory.complete(transition.after))
+            transition = replace(
+                transition, before=before, after=self.memory.complete(transition.after)
+            )
         self.estimator.observe(transition)
         self.policy.observe(transition)
 

@@ -13,7 +13,7 @@ class Memory:
     """Completes each partial view into a whole board, so every planner and estimator works on it.
 
     An item stays where it was seen until its cell is seen empty. Items not yet found are supposed
-    to lie in unexplored cells, which draws the learner there. Agents stay where they were last seen.
+    to lie in unexplored cells, which draws the learner there. Agents stay where last seen.
     """
 
     def __init__(self, first: ForagingView, rng: np.random.Generator) -> None:

@@ -2,7 +2,6 @@
 
 from typing import ClassVar
 
-from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.foraging.estimators.base import Estimator
 from adhoclab.agents.foraging.guesses import GATHERER, ROVER
 from adhoclab.agents.foraging.imagination import Imagination, Imagined, search_foraging
@@ -10,7 +9,6 @@ from adhoclab.agents.foraging.learner import LearnerBriefing
 from adhoclab.agents.foraging.options import ForagerOptions
 from adhoclab.agents.search import Search
 from adhoclab.sim.arrays import Fields
-from adhoclab.sim.chance import stream_from
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.policy import Briefing, Policy
 
@@ -38,7 +36,9 @@ class Planner(Policy[ForagingView]):
             by_state=self.by_state,
             paired=self.paired,
         )
-        self.imagination = Imagination(self.seat, self.rng, rollout, helps=self.helps, paired=self.paired)
+        self.imagination = Imagination(
+            self.seat, self.rng, rollout, helps=self.helps, paired=self.paired
+        )
 
     def imagine(self, view: ForagingView) -> Imagined:
         count = min(self.search.budget.iterations, MAX_SAMPLES)

@@ -3,14 +3,10 @@
 import operator
 from abc import ABC
 
-import numpy as np
-
-from adhoclab.agents.foraging.distances import Distances
-from adhoclab.agents.foraging.guesses import GATHERER, make_guesses
-from adhoclab.agents.foraging.imagination import Imagined, imagine, play_step, return_to_present
+from adhoclab.agents.foraging.guesses import GATHERER
+from adhoclab.agents.foraging.imagination import Imagination, Imagined, play_step, return_to_present
 from adhoclab.agents.foraging.learner import LearnerBriefing
 from adhoclab.agents.search import rollout_action
-from adhoclab.sim.chance import stream_from
 from adhoclab.sim.compiled import compiled
 from adhoclab.sim.foraging.rules import ACTIONS
 from adhoclab.sim.foraging.view import ForagingView
@@ -62,15 +58,11 @@ class Simulating(Policy[ForagingView], ABC):
     def __init__(self, briefing: LearnerBriefing) -> None:
         super().__init__(briefing)
         self.estimator = briefing.estimator
-        self._distances = Distances()
-        self._me = make_guesses(GATHERER, np.ones(3))
+        self._imagination = Imagination(self.seat, self.rng, GATHERER)
 
     def simulator(self, view: ForagingView) -> Simulator:
         """A future that starts from the view given to `act`, with a fresh draw of the belief."""
-        guess = self.estimator.sample(1)
-        guess[:, self.seat] = self._me
-        distances = self._distances.to_items(view)
-        world = imagine(view, distances, guess, self.seat, 1.0, stream_from(self.rng))
+        world = self._imagination.of(view, self.estimator.sample(1))
         _begin(world)
         return Simulator(world, self.briefing.effort)
 

@@ -36,7 +36,7 @@ TASTES = {
     "f2": Taste(heavy=1.0, too_heavy=-10.0, follows=True),
 }
 KINDS = {name: kind for kind, name in enumerate(TASTES)}
-_TASTES = np.rec.array(list(TASTES.values()), names=Taste._fields, aligned=True)
+_TASTES = np.array(list(TASTES.values()), np.dtype(list(Taste.__annotations__.items()), align=True))
 
 
 @inlined

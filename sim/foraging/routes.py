@@ -45,6 +45,6 @@ class Router:
         if not any(side == start or occupant_of(side) == EMPTY for side in self.graph[goal]):
             return []
         try:
-            return nx.astar_path(self.graph, start, goal, estimate, length)[1:]
+            return list(nx.astar_path(self.graph, start, goal, estimate, length)[1:])
         except nx.NetworkXNoPath:
             return []

@@ -6,16 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.foraging.estimators.base import normalised
 from adhoclab.agents.foraging.estimators.oeata import OeataA
 from adhoclab.agents.foraging.guesses import GATHERER
 from adhoclab.agents.foraging.imagination import (
-    Imagined,
     Imagination,
+    Imagined,
     own_rollout_action,
-    return_to_present,
     play_step,
+    return_to_present,
 )
 from adhoclab.agents.foraging.options import LearnerOptions
 from adhoclab.agents.options import SearchOptions
@@ -80,7 +79,7 @@ class Bae(OeataA):
         self._belief = self._belief._replace(adversary=self.guilt)
 
     def suspicion(self) -> Floats:
-        return self.guilt
+        return np.asarray(self.guilt)
 
     def _evidence(self, view: ForagingView, actions: Ints) -> Floats:
         """How much likelier each other agent's action is from an adversary than by chance."""

@@ -64,7 +64,9 @@ class Bayes(Watchful):
         suspicion = np.zeros(len(self.seats))
         histograms = np.zeros((len(self.seats), len(KINDS), 3, _BINS))
         for seat, dossier in self.dossiers.items():
-            seen = particles.Sighting(before.board, before.state, after.state, seat, actions[seat], stray)
+            seen = particles.Sighting(
+                before.board, before.state, after.state, seat, actions[seat], stray
+            )
             particles.update(dossier, seen, table, self.levels)
             suspicion[seat] = particles.tally(dossier, self.low, self.high, histograms[seat])
         histograms = histograms[:, self.kinds]

@@ -71,7 +71,8 @@ class Aga(Polynomial):
     spread = 0.25  # how near to the estimate a sample must be to speak for its type
 
     def credence(self) -> Floats:
-        return np.exp(-0.5 * ((_AXIS - self.estimates[..., None]) / self.spread) ** 2)
+        gaps: Floats = (_AXIS - self.estimates[..., None]) / self.spread
+        return np.exp(-0.5 * gaps**2)
 
     def update(self, coefficients: Floats) -> None:
         slope = coefficients[..., 1] + 2 * coefficients[..., 2] * self.estimates
