@@ -12,8 +12,10 @@ CLASSIC_TYPES = ("greedy", "teammate-aware", "greedy-probabilistic", "probabilis
 
 
 class Practice(QOptions):
-    exploration: Fraction = 0.1
+    exploration: Fraction = 0.6
     """ε: the chance of a uniform action in training. The episode that counts is played greedily."""
+    rate: float = Field(default=0.2, gt=0, le=1)
+    """α: how far a value moves towards each new estimate."""
 
 
 class PursuerOptions(SearchOptions):
@@ -27,5 +29,5 @@ class PursuerOptions(SearchOptions):
     """η: how much of a model's weight `plastic` takes away for a miss. At 1 it is Bayes' rule."""
     training_episodes: int = Field(default=1000, ge=0, le=1_000_000)
     """How many episodes `q-learning` plays with its team before the one that counts."""
-    q: Practice = Practice()
+    q_learning: Practice = Practice()
     """How `q-learning` learns."""

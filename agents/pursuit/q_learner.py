@@ -41,7 +41,8 @@ class QLearner(Policy[PursuitView]):
 
     def start(self, view: PursuitView) -> None:
         options = self.briefing.options
-        rates = float(options.q.exploration), float(options.q.rate), float(options.q.discount)
+        practice = options.q_learning
+        rates = float(practice.exploration), float(practice.rate), float(practice.discount)
         values = np.zeros((_OFFSETS * _OFFSETS, ACTIONS))
         self.table = Table(values, *rates, stream_from(self.rng))
         self.games = self._games(view)
