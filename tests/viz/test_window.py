@@ -1,0 +1,198 @@
+import threading
+import time
+from dataclasses import replace
+
+import pygame
+import pytest
+from PIL import Image
+
+from adhoclab.scenarios.replay import check_recording, open_recording
+from adhoclab.sim.frame import Role
+from adhoclab.viz.options import Overlay
+from adhoclab.viz.window import reel as reel_module
+
+QUICK = {"learner__policy": "greedy", "adversary__policy": "random"}
+
+
+def until(viewer, condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        viewer.tick(1)
+        time.sleep(0.002)
+
+
+def test_playing_pausing_and_stepping(recorded, view):
+    viewer = view(recorded())
+    playback = viewer.playback
+    viewer.tick(0.5)
+    assert playback.position == 2.5
+    viewer.press("space")
+    viewer.tick(9)
+    assert (playback.position, playback.is_playing) == (3, False)
+    for keys, step in [
+        (["right"] * 2, 5),
+        (["left"], 4),
+        (["home", "left"], 0),
+        (["end", "."], 30),
+    ]:
+        viewer.press(*keys)
+        viewer.tick(9)
+        assert playback.position == step
+    viewer.press("up", "space")
+    viewer.tick(1)
+    assert playback.position == 10
+
+
+def test_buttons_answer_while_paused(recorded, view):
+    viewer = view(recorded())
+    viewer.push("Pause")
+    before = viewer.pixels()
+    viewer.push("Cones")
+    viewer.push("Truth")
+    look = viewer.playback.look
+    assert (Overlay.CONES in look.overlays, look.truth) == (False, False)
+    assert (viewer.pixels() != before).any()
+    viewer.push("▶")
+    viewer.tick(9)
+    assert viewer.playback.position == 1
+    viewer.press("q")
+    assert not viewer.is_open
+
+
+def test_the_window_answers_while_a_planner_thinks(recorded, view):
+    footage, done = recorded(), threading.Event()
+
+    def slowly():
+        yield next(footage.frames)
+        done.wait()
+        yield from footage.frames
+
+    viewer = view(replace(footage, frames=slowly()), wait=False)
+    try:
+        before = viewer.pixels()
+        viewer.press("h")
+        viewer.tick(1)
+        assert viewer.playback.reel.is_thinking
+        assert viewer.playback.position == 0
+        assert (viewer.pixels() != before).mean() > 0.3
+    finally:
+        done.set()
+    until(viewer, lambda: viewer.playback.position == 30)
+
+
+def test_planning_runs_ahead_but_not_for_ever(live, view, monkeypatch):
+    monkeypatch.setattr(reel_module, "LOOKAHEAD", 10)
+    viewer = view(live(**QUICK), wait=False).at(0)
+    reel = viewer.playback.reel
+    until(viewer, lambda: not reel.is_thinking)
+    assert reel.last == 10
+    viewer.press("end")
+    until(viewer, lambda: not reel.is_thinking)
+    assert reel.last == 20
+
+
+def test_an_agent_that_fails_leaves_its_steps_to_watch(recorded, view, capsys):
+    footage = recorded(steps=3)
+
+    def failing():
+        yield from footage.frames
+        raise KeyError("mine")
+
+    viewer = view(replace(footage, frames=failing()))
+    assert viewer.playback.reel.last == 3
+    assert viewer.playback.caption().notice == "Step 4 failed. KeyError: 'mine'"
+    assert "Traceback" in capsys.readouterr().err
+
+
+def test_only_a_recording_that_was_cut_short_says_so(recorded, view):
+    assert view(recorded()).playback.caption().notice == "The recording was cut short at step 30."
+    assert view(recorded(max_steps=1)).playback.caption().notice == ""
+
+
+def test_scrubbing_and_the_marks_of_pickups(recorded, view):
+    viewer = view(recorded(), size=(1920, 1080))
+    line, reel = viewer.timeline, viewer.playback.reel
+    viewer.drag(line.midleft, (line.x + line.w * 2 / 3, line.y - 200))
+    assert viewer.playback.position == 20
+    rewards = [frame.metrics["reward"] for frame in reel.frames]
+    pickups = [step for step in range(1, 31) for _ in range(int(rewards[step] - rewards[step - 1]))]
+    assert pickups
+    assert [event.step for event in reel.history.events] == pickups
+
+
+def test_a_click_inspects_an_agent_and_shows_a_learners_mind(recorded, view):
+    footage = recorded(**QUICK, learner__count=2)
+    viewer = view(footage, size=(1920, 1080))
+    first, second = footage.setup.seats_of(Role.LEARNER)
+    assert viewer.playback.scene().learner == first
+    viewer.click(viewer.lens.spot(*footage.setup.seats[second].position))
+    assert viewer.playback.look.selected == viewer.playback.scene().learner == second
+    viewer.press("escape", "l")
+    assert (viewer.playback.look.selected, viewer.playback.scene().learner) == (None, first)
+
+
+def test_the_table_scrolls_to_every_agent(recorded, view):
+    viewer = view(recorded(**QUICK, steps=1, teammates__count=20, learner__estimator="prior"))
+    listed = set()
+    viewer.point((900, 200))
+    for _ in range(8):
+        listed |= {seat for box, seat in viewer.canvas.agents if box.x > viewer.lens.box.right}
+        viewer.send(pygame.MOUSEWHEEL, y=-3)
+    assert len(listed) == 21
+
+
+def test_zoom_holds_the_spot_under_the_mouse_and_a_drag_pans(recorded, view):
+    viewer = view(recorded())
+    whole, spot = viewer.lens, viewer.lens.spot(8, 12)
+    viewer.point(spot)
+    viewer.send(pygame.MOUSEWHEEL, y=4)
+    assert viewer.lens.cell > 2 * whole.cell
+    assert viewer.lens.spot(8, 12) == pytest.approx(spot, abs=4)
+    viewer.drag(spot, (spot[0] + 50, spot[1] - 30))
+    assert viewer.lens.spot(8, 12) == pytest.approx((spot[0] + 50, spot[1] - 30), abs=4)
+    viewer.drag(spot, (5000, 5000))
+    assert viewer.lens.board.topleft == pytest.approx(viewer.lens.box.topleft, abs=1)
+    viewer.press("0")
+    assert viewer.lens == whole
+
+
+def test_next_seed(live, view):
+    viewer = view(live(**QUICK, seed=4, max_steps=3))
+    viewer.press("n")
+    until(viewer, lambda: viewer.playback.reel.footage.seed == 5)
+    assert viewer.playback.reel.footage.setup == live(**QUICK, seed=5, max_steps=3).setup
+
+
+@pytest.mark.parametrize(("name", "last"), [("foraging", "load"), ("pursuit", "stay")])
+def test_a_pilots_keys_are_the_learners_actions(name, last, live, view, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    viewer = view(live(name), piloted=True)
+    reel, setup = viewer.playback.reel, viewer.playback.reel.footage.setup
+    viewer.tick(9)
+    assert reel.last == 0
+    for step, key in enumerate(["up", "left", "down", "right", "space"], 1):
+        viewer.press(key)
+        until(viewer, lambda step=step: viewer.playback.position == step)
+    (seat,) = setup.seats_of(Role.LEARNER)
+    played = [setup.action_names[frame.actions[seat]] for frame in reel.frames[1:]]
+    assert played == ["north", "west", "south", "east", last]
+    viewer.press("s")
+    until(viewer, lambda: "Saved the 5 steps so far" in viewer.playback.caption().notice)
+    assert "up to step 5" in check_recording(f"{name}-seed0.rec")
+    viewer.press("r")
+    until(viewer, lambda: viewer.playback.reel.last == 0)
+
+
+def test_saving_never_overwrites(recorded, view, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    mine = [tmp_path / "foraging-seed0-step7.png", tmp_path / "foraging-seed0.rec"]
+    for path in mine:
+        path.write_text("mine")
+    viewer = view(recorded()).at(7)
+    viewer.press("p", "s")
+    viewer.close()
+    assert [path.read_text() for path in mine] == ["mine", "mine"]
+    with Image.open("foraging-seed0-step7-2.png") as picture:
+        assert picture.size == (1280, 720)
+    assert len(open_recording("foraging-seed0-2.rec").frames) == 31
