@@ -44,6 +44,7 @@ class Checked(Estimator):
         return belief
 
     def sample(self, count: int) -> Guesses:
+        self.belief()  # which the samples are usually drawn from
         guesses, shape = self.estimator.sample(count), (count, len(self.seats))
         self._require(
             isinstance(guesses, np.ndarray) and (guesses.dtype, guesses.shape) == (GUESS, shape),
