@@ -10,7 +10,7 @@ import numpy as np
 
 from adhoclab.agents.basic import Wrapper
 from adhoclab.agents.foraging.estimators.base import Estimator
-from adhoclab.scenarios.catalogue import import_class
+from adhoclab.scenarios.catalogue import import_class, tidy_name
 from adhoclab.scenarios.loading import Overrides, Source, load_scenario
 from adhoclab.sim.errors import BadInputError, fold, unknown
 from adhoclab.sim.frame import Role
@@ -19,6 +19,13 @@ if TYPE_CHECKING:
     from adhoclab.sim.episode import Episode
 
 Build = Callable[[], "Episode[Any]"]
+
+_ROLES = {
+    "learner": Role.LEARNER,
+    "estimator": Role.LEARNER,
+    "teammate": Role.TEAMMATE,
+    "adversary": Role.ADVERSARY,
+}
 
 
 class ConformanceError(AssertionError):
@@ -41,29 +48,36 @@ def conform(
     """
     if episodes < 1 or steps < 1:
         raise BadInputError("a check needs at least one episode and one step")
-    name = agent if isinstance(agent, str) else f"{agent.__module__}:{agent.__qualname__}"
+    name = tidy_name(agent if isinstance(agent, str) else f"{agent.__module__}:{agent.__qualname__}")
     kind = import_class(name)
     role = fold(role or ("estimator" if issubclass(kind, Estimator) else "learner"))
-    places: dict[str, Overrides] = {
-        "learner": {"learner.policy": name},
-        "estimator": {"learner.estimator": name},
-        "teammate": {"teammates.lineup": None, "teammates.types": [name]},
-        "adversary": {"adversary.policy": name},
-    }
-    if role not in places:
-        raise unknown("role", role, places)
-    loaded = load_scenario(scenario, {**(overrides or {}), **places[role]})
-    seated = Role.LEARNER if role == "estimator" else Role(role)
-    if not loaded.build(0).setup.seats_of(seated):
-        raise BadInputError(f"the scenario has no {seated}, so {name} would not play")
+    if role not in _ROLES:
+        raise unknown("role", role, _ROLES)
+    place = _place(name, role, load_scenario(scenario, overrides).settings())
+    loaded = load_scenario(scenario, {**(overrides or {}), **place})
+    seats = [seat for seat in loaded.build(0).setup.seats if seat.role == _ROLES[role]]
+    if not any(role == "estimator" or seat.policy == name for seat in seats):
+        raise BadInputError(f"the scenario has no {_ROLES[role]} to spare, so {name} would not play")
     for check in _CHECKS:
         for seed in range(episodes):
             if problem := next(check(partial(loaded.build, seed), steps), None):
                 raise ConformanceError(f"{name}, with seed {seed}: {problem}")
     holds = [f"It plays as the {role}, and its answers are valid.", *_CHECKS.values()]
-    if kind.informed and seated == Role.LEARNER:
+    if kind.informed and _ROLES[role] == Role.LEARNER:
         holds.append("It is informed: it is handed the truth, so report it as an oracle.")
     return holds
+
+
+def _place(name: str, role: str, settings: Mapping[str, Any]) -> Overrides:
+    """The settings that put a class in a role."""
+    if role == "estimator":
+        return {"learner.estimator": name}
+    if role != "teammate":
+        return {f"{role}.policy": name}
+    team = settings["teammates"]
+    if "policy" in team:
+        return {"teammates.policy": name}
+    return {"teammates.lineup": [name] * team["count"]} if "lineup" in team else {"teammates.types": [name]}
 
 
 def _leaves_views_alone(build: Build, steps: int) -> Iterator[str]:

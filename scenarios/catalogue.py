@@ -49,11 +49,11 @@ class Catalogue:
         if fold(name) in self.entries:
             return fold(name)
         if ":" in name:
-            return _tidy(name)
+            return tidy_name(name)
         if fold(name) not in (choices := self.choices()):
             error = unknown(self.kind, name, choices)
             raise BadInputError(f"{error} (a class of your own is written module:Class)")
-        return _tidy(choices[fold(name)].target)
+        return tidy_name(choices[fold(name)].target)
 
     def load(self, name: str) -> Any:
         if name in self.entries:
@@ -78,7 +78,7 @@ class Catalogue:
 
 def import_class(name: str) -> Any:
     """A user's class, looked for in the current folder first. Errors in its module propagate."""
-    module_name, _, class_name = _tidy(name).partition(":")
+    module_name, _, class_name = tidy_name(name).partition(":")
     if (folder := os.getcwd()) not in sys.path:
         sys.path.insert(0, folder)
     if module_name not in sys.modules:
@@ -103,7 +103,7 @@ def import_class(name: str) -> Any:
     return kind
 
 
-def _tidy(name: str) -> str:
+def tidy_name(name: str) -> str:
     """`module:Class`, also from `folder/file.py:Class`. Letter case matters here, as in Python."""
     module, _, class_name = (part.strip() for part in name.partition(":"))
     module = module.removesuffix(".py").removeprefix("./").replace("/", ".")

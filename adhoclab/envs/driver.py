@@ -1,9 +1,10 @@
 """What both environments do: play the Mesa model with some seats in the caller's hands."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adhoclab.api import model
 from adhoclab.envs.observations import NOTHING, Observation
@@ -13,6 +14,9 @@ from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.errors import BadInputError, unknown
 from adhoclab.sim.frame import Role
 from adhoclab.sim.policy import Transition
+
+if TYPE_CHECKING:
+    from adhoclab.viz.monitor import Screen
 
 _MAX_DRAWS = 100  # of an episode that is not over before it starts
 
@@ -44,10 +48,22 @@ class Driver:
         if not self.seats:
             raise BadInputError(f"the scenario has no {' or '.join(roles) or 'seat'} to drive")
         self._begun = False
+        self._screen: Screen | None = None
 
     def unpack(self, observation: Observation) -> dict[str, Observation]:
         """The named fields of an observation, or of a batch of them."""
         return self.observer.unpack(observation)
+
+    def render(self) -> NDArray[np.uint8] | None:
+        """The viewer's picture, which shows the truth. In `human` mode each step draws itself."""
+        if not self._begun:
+            raise RuntimeError("there is nothing to draw: call reset() first")
+        return self._monitor.pixels() if self.render_mode == "rgb_array" else None
+
+    def close(self) -> None:
+        if self._screen:
+            self._screen.close()
+        self._screen = None
 
     def begin(self, seed: int | None, rng: np.random.Generator) -> list[Observation]:
         """Start the episode that `adhoclab run` plays for this seed, or for one that is drawn."""
@@ -59,7 +75,8 @@ class Driver:
         else:
             raise BadInputError("the scenario's episodes are over before their first step")
         self._begun = True
-        self._show()
+        if self.render_mode:
+            self._show()
         views, actions = self.model.views, np.full(len(self.model.players), NOTHING, np.int32)
         return [self.observer.observe(seat, views[seat], actions) for seat in self.seats]
 
@@ -77,7 +94,8 @@ class Driver:
             step = Transition(before[seat], model.actions, model.views[seat], reward)
             step = model.witness(seat, step)
             observations.append(self.observer.observe(seat, step.after, step.actions))
-        self._show()
+        if self.render_mode:
+            self._show()
         return observations, reward, model.finished, not (model.running or model.finished)
 
     def _seat(self, seed: int) -> None:
@@ -87,7 +105,16 @@ class Driver:
         self.observer = OBSERVERS[setup.world](self.model, self.seats)
 
     def _show(self) -> None:
-        pass
+        from adhoclab.viz.monitor import Monitor, Screen
+
+        model = self.model
+        if model.elapsed == 0:
+            self._monitor = Monitor(model.setup, model.episode_seed, model.frame())
+        else:
+            self._monitor.add(model.frame())
+        if self.render_mode == "human":
+            self._screen = self._screen or Screen(self.metadata["render_fps"])
+            self._screen.show(self._monitor)
 
 
 def _idle_policies(scenario: Scenario, roles: Sequence[Role], most: int | None) -> Overrides:

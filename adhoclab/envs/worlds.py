@@ -10,6 +10,7 @@ from adhoclab.envs.observations import NOTHING, Field, Observer, Rows
 from adhoclab.sim.arrays import Ints
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.frame import Role
+from adhoclab.sim.matrix.game import MatrixView
 from adhoclab.sim.pursuit.view import PursuitView
 
 
@@ -59,6 +60,26 @@ class PursuitObserver(Observer):
         return view.offsets, actions, self.tasks
 
 
+class MatrixObserver(Observer):
+    def describe(self, model: Any) -> dict[str, Field]:
+        setup, payoffs = model.setup, model.view.game.payoffs
+        self.tasks = _told_to_teammates(setup)
+        # A random game's payoffs lie in [-1, 1], and are drawn anew for each episode.
+        bounds = min(payoffs.min(), -1), max(payoffs.max(), 1)
+        return {
+            "actions": Field((setup.memory,), NOTHING, len(setup.actions) - 1),
+            "replies": Field((setup.memory,), NOTHING, len(setup.replies) - 1),
+            "steps_left": Field((), 0, setup.max_steps),
+            "payoffs": Field(payoffs.shape, *bounds),
+            "task": Field((len(setup.seats),), NOTHING, len(payoffs) - 1, Rows.PRIVATE),
+        }
+
+    def encode(self, view: MatrixView, actions: Ints) -> Sequence[ArrayLike]:
+        unplayed = (NOTHING,) * (view.game.memory - len(view.actions))
+        windows = unplayed + view.actions, unplayed + view.replies
+        return *windows, view.steps_left, view.game.payoffs, self.tasks
+
+
 def _told_to_teammates(setup: Any) -> ArrayLike:
     """The true task, which a teammate knows and a learner does not."""
     return np.array([setup.task if seat.role == Role.TEAMMATE else NOTHING for seat in setup.seats])
@@ -67,4 +88,5 @@ def _told_to_teammates(setup: Any) -> ArrayLike:
 OBSERVERS: dict[str, type[Observer]] = {
     "foraging": ForagingObserver,
     "pursuit": PursuitObserver,
+    "matrix": MatrixObserver,
 }
