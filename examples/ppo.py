@@ -12,7 +12,7 @@ from stable_baselines3 import PPO
 import adhoclab
 
 SMALL = {"size": [5, 5], "max_steps": 200, "teammates.types": ["greedy"]}
-TRAINING_STEPS = 150_000
+TRAINING_STEPS = 100_000
 TEST_SEEDS = range(1_000_000, 1_001_000)  # training draws its own from 2**63
 
 
@@ -34,17 +34,15 @@ def main():
     agent.learn(TRAINING_STEPS)
 
     env = adhoclab.gym_env("pursuit", SMALL)
+    # A prey that starts surrounded gives nobody a move.
     seeds = [seed for seed in TEST_SEEDS if adhoclab.model("pursuit", seed, SMALL).running]
     steps = {"ppo": np.array([steps_of(agent, env, seed) for seed in seeds])}
-    for name, settings in {
-        "random": {"learner.policy": "random"},
-        "greedy": {"learner.policy": "greedy"},
-        "oracle": {"learner.policy": "oracle"},
-    }.items():
-        results = [adhoclab.run("pursuit", seed, SMALL | settings) for seed in seeds]
+    for name in ("random", "greedy", "oracle"):
+        settings = {**SMALL, "learner.policy": name}
+        results = [adhoclab.run("pursuit", seed, settings) for seed in seeds]
         steps[name] = np.array([result["steps"] for result in results])
 
-    print(f"Mean steps to capture, on the same {len(seeds)} boards")
+    print(f"Mean steps to capture, capped at 200, on the same {len(seeds)} boards")
     for name, counts in steps.items():
         print(f"{name:14}{summary(counts)}")
     print(f"{'random - ppo':14}{summary(steps['random'] - steps['ppo'])}")
