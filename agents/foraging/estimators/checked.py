@@ -7,7 +7,7 @@ import numpy as np
 from adhoclab.agents.foraging.estimators.base import Belief, Estimator
 from adhoclab.agents.foraging.guesses import GATHERER, GUESS, Guesses, parameters_of
 from adhoclab.agents.foraging.targets import KINDS
-from adhoclab.sim.arrays import Fields
+from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.foraging.rules import NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.policy import Transition
@@ -43,11 +43,21 @@ class Checked(Estimator):
         self._require(_within(totals, 1, 1), "each row of belief().types should sum to 1")
         return belief
 
+    def hypotheses(self) -> tuple[Guesses, Floats]:
+        self.belief()
+        guesses, weights = self.estimator.hypotheses()
+        self._require(
+            _are_guesses(guesses, (len(self.seats), max(np.size(weights) // len(self.seats), 1)))
+            and np.shape(weights) == guesses.shape,
+            f"hypotheses() should return guesses and weights, both shaped ({len(self.seats)}, n)",
+        )
+        return guesses, weights
+
     def sample(self, count: int) -> Guesses:
-        self.belief()  # which the samples are usually drawn from
+        self.hypotheses()  # from which compiled code draws the samples, unless they are its own
         guesses, shape = self.estimator.sample(count), (count, len(self.seats))
         self._require(
-            isinstance(guesses, np.ndarray) and (guesses.dtype, guesses.shape) == (GUESS, shape),
+            _are_guesses(guesses, shape),
             f"sample({count}) should return make_guesses(...) of the shape {shape}",
         )
         for name, values, low, high in (
@@ -66,6 +76,10 @@ class Checked(Estimator):
     def _require(self, holds: bool, rule: str) -> None:
         if not holds:
             raise ValueError(f"{type(self.estimator).__name__}: {rule}")
+
+
+def _are_guesses(guesses: object, shape: tuple[int, int]) -> bool:
+    return isinstance(guesses, np.ndarray) and (guesses.dtype, guesses.shape) == (GUESS, shape)
 
 
 def _within(values: Any, low: float, high: float) -> bool:

@@ -63,3 +63,13 @@ def test_a_belief_updated_in_place_leaves_past_minds_alone(checked):
     checked.estimator.held.adversary[:] = 0
     assert mind["adversary"].sum() == pytest.approx(1)
     assert checked.mind()["adversary"].sum() == 0
+
+
+@pytest.mark.parametrize(
+    ("guesses", "weights"), [((7, 4), (7, 3)), ((6, 4), (6, 4)), ((7, 0), (7, 0)), ((7, 4), (28,))]
+)
+def test_misshapen_hypotheses_are_refused(checked, guesses, weights):
+    given = adhoclab.make_guesses(0, np.ones((*guesses, 3))), np.ones(weights)
+    checked.estimator.hypotheses = lambda: given
+    with pytest.raises(ValueError, match=r"both shaped \(7, n\)"):
+        checked.sample(3)
