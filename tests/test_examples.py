@@ -1,0 +1,67 @@
+"""Each example conforms, and does what its docstring says."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import adhoclab
+
+SMALL = {"size": [9, 7], "items": 5, "obstacles": 3, "teammates.count": 2, "max_steps": 150}
+SMALL |= {"adversary.policy": "random", "learner.estimator": "prior"}
+
+
+@pytest.fixture(autouse=True)
+def beside_the_examples(monkeypatch):
+    monkeypatch.syspath_prepend(Path(__file__).parent.parent)
+
+
+@pytest.mark.parametrize("fog", [{}, {"learner.angle": 0.5, "learner.radius": 0.4}])
+@pytest.mark.parametrize(
+    ("name", "role"),
+    [
+        ("learner:Helper", "learner"),
+        ("planner:MonteCarlo", "learner"),
+        ("estimator:Idlers", "estimator"),
+        ("teammate:Westerner", "teammate"),
+    ],
+)
+def test_it_conforms(name, role, fog):
+    holds = adhoclab.conform(f"examples.{name}", overrides=SMALL | fog, role=role, episodes=1, steps=8)
+    assert role in holds[0]
+
+
+def test_the_helper_passes_a_nearer_item_to_help():
+    stuck = {"role": "teammate", "level": 0.5, "facing": "east", "script": "load*20"}
+    board = {"world": "foraging", "map": "Aa...B..b", "weights": {"a": 0.9, "b": 0.1}}
+    board["agents"] = {"A": stuck, "B": {"role": "learner"}}
+    model = adhoclab.model(board, 0, {"learner.policy": "examples.learner:Helper"})
+    lifted = next(frame for frame in model.frames() if frame.metrics["reward"]).state["lifted"]
+    assert lifted.tolist() == [0, 0]
+
+
+def test_the_planner_takes_the_shortest_way():
+    board = {"world": "foraging", "map": ["A...", "...a"], "agents": {"A": {"role": "learner"}}}
+    result = adhoclab.run(board, 0, {"learner.policy": "examples.planner:MonteCarlo"})
+    assert (result["finished"], result["steps"]) == (True, 4)  # south, east, east, load
+    assert result["simulated_steps"] > 0
+
+
+def test_the_estimator_drives_the_compiled_search_and_clears_those_who_lift():
+    model = adhoclab.model("foraging", 0, SMALL | {"learner.estimator": "examples.estimator:Idlers"})
+    frames = list(model.frames())
+    lifters = np.any([frame.state["lifted"] >= 0 for frame in frames], axis=0)
+    suspicion = frames[-1].minds[model.learners[0].seat]["adversary"]
+    assert lifters.sum() > 1
+    assert suspicion[lifters].sum() == 0
+    assert suspicion.sum() == pytest.approx(1)
+    assert model.finished
+    assert model.result()["simulated_steps"] > 0
+
+
+def test_the_teammate_clears_what_it_can_lift_from_the_west():
+    board = {"world": "foraging", "map": ["a.b...c", ".....A."], "max_steps": 40}
+    board["weights"] = {"a": 0.9, "b": 0.3, "c": 0.3}
+    board["agents"] = {"A": {"type": "examples.teammate:Westerner", "level": 0.5}}
+    lifted = [frame.state["lifted"][0] for frame in adhoclab.model(board).frames()]
+    assert [item for item in lifted if item >= 0] == [1, 2]

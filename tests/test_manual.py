@@ -1,0 +1,67 @@
+"""Follows pages of the manual as a reader would, in an empty folder."""
+
+import csv
+import os
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from adhoclab.cli.app import app
+
+DOCS = Path(__file__).parent.parent / "docs"
+BLOCK = re.compile(r'^```(\w+)(?: title="(.+?)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
+
+
+@pytest.fixture
+def follow(tmp_path, monkeypatch):
+    """Saves a page's titled blocks, and runs its commands and its Python."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", sys.path.copy())
+
+    def follow(page):
+        names = {}
+        for language, title, text in BLOCK.findall((DOCS / page).read_text(encoding="utf-8")):
+            if title:
+                Path(title).write_text(text, encoding="utf-8")
+            elif language == "python":
+                exec(text, names)
+            elif language == "sh":
+                for program, *arguments in map(shlex.split, text.splitlines()):
+                    assert program == "adhoclab"
+                    fewer = ["--episodes=2", "--workers=2"] if arguments[0] == "batch" else []
+                    assert not app([*arguments, *fewer], standalone_mode=False), arguments
+        return names
+
+    yield follow
+    sys.modules.pop("agents", None)
+
+
+def test_the_tutorial_ends_in_a_figure_of_the_readers_agent(follow):
+    follow("tutorial.md")
+    with open("results/episodes.csv", encoding="utf-8") as file:
+        mine = [row for row in csv.DictReader(file) if row["variant"] == "mine"]
+    assert [float(row["reward"]) for row in mine] == [5, 5, 10, 10, 20, 20]
+    assert "Steps to clear the board" in Path("results/report.html").read_text(encoding="utf-8")
+    assert list(Path("results/figures").iterdir())
+    assert Path("first.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_your_own_agent(follow, capsys):
+    follow("your-own-agent.md")
+    assert "agents:Wanderer conforms" in capsys.readouterr().out
+
+
+def test_environments(follow):
+    names = follow("environments.md")
+    assert names["envs"].num_envs == 4
+    assert all(names["truncations"].values())
+
+
+def test_the_shell_completes_a_command():
+    asking = {"_ADHOCLAB_COMPLETE": "complete_bash", "COMP_WORDS": "adhoclab con", "COMP_CWORD": "1"}
+    line = [sys.executable, "-m", "adhoclab"]
+    assert subprocess.check_output(line, env=os.environ | asking, text=True).split() == ["conform"]
