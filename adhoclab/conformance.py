@@ -48,7 +48,9 @@ def conform(
     """
     if episodes < 1 or steps < 1:
         raise BadInputError("a check needs at least one episode and one step")
-    name = tidy_name(agent if isinstance(agent, str) else f"{agent.__module__}:{agent.__qualname__}")
+    name = tidy_name(
+        agent if isinstance(agent, str) else f"{agent.__module__}:{agent.__qualname__}"
+    )
     kind = import_class(name)
     role = fold(role or ("estimator" if issubclass(kind, Estimator) else "learner"))
     if role not in _ROLES:
@@ -57,7 +59,9 @@ def conform(
     loaded = load_scenario(scenario, {**(overrides or {}), **place})
     seats = [seat for seat in loaded.build(0).setup.seats if seat.role == _ROLES[role]]
     if not any(role == "estimator" or seat.policy == name for seat in seats):
-        raise BadInputError(f"the scenario has no {_ROLES[role]} to spare, so {name} would not play")
+        raise BadInputError(
+            f"the scenario has no {_ROLES[role]} to spare, so {name} would not play"
+        )
     for check in _CHECKS:
         for seed in range(episodes):
             if problem := next(check(partial(loaded.build, seed), steps), None):
@@ -77,7 +81,11 @@ def _place(name: str, role: str, settings: Mapping[str, Any]) -> Overrides:
     team = settings["teammates"]
     if "policy" in team:
         return {"teammates.policy": name}
-    return {"teammates.lineup": [name] * team["count"]} if "lineup" in team else {"teammates.types": [name]}
+    return (
+        {"teammates.lineup": [name] * team["count"]}
+        if "lineup" in team
+        else {"teammates.types": [name]}
+    )
 
 
 def _leaves_views_alone(build: Build, steps: int) -> Iterator[str]:

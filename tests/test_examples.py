@@ -27,7 +27,9 @@ def beside_the_examples(monkeypatch):
     ],
 )
 def test_it_conforms(name, role, fog):
-    holds = adhoclab.conform(f"examples.{name}", overrides=SMALL | fog, role=role, episodes=1, steps=8)
+    holds = adhoclab.conform(
+        f"examples.{name}", overrides=SMALL | fog, role=role, episodes=1, steps=8
+    )
     assert role in holds[0]
 
 
@@ -48,7 +50,9 @@ def test_the_planner_takes_the_shortest_way():
 
 
 def test_the_estimator_drives_the_compiled_search_and_clears_those_who_lift():
-    model = adhoclab.model("foraging", 0, SMALL | {"learner.estimator": "examples.estimator:Idlers"})
+    model = adhoclab.model(
+        "foraging", 0, SMALL | {"learner.estimator": "examples.estimator:Idlers"}
+    )
     frames = list(model.frames())
     lifters = np.any([frame.state["lifted"] >= 0 for frame in frames], axis=0)
     suspicion = frames[-1].minds[model.learners[0].seat]["adversary"]

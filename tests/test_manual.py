@@ -62,6 +62,10 @@ def test_environments(follow):
 
 
 def test_the_shell_completes_a_command():
-    asking = {"_ADHOCLAB_COMPLETE": "complete_bash", "COMP_WORDS": "adhoclab con", "COMP_CWORD": "1"}
+    asking = {
+        "_ADHOCLAB_COMPLETE": "complete_bash",
+        "COMP_WORDS": "adhoclab con",
+        "COMP_CWORD": "1",
+    }
     line = [sys.executable, "-m", "adhoclab"]
     assert subprocess.check_output(line, env=os.environ | asking, text=True).split() == ["conform"]

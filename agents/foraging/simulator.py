@@ -3,13 +3,14 @@
 import operator
 from abc import ABC
 
+from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.foraging.guesses import GATHERER
 from adhoclab.agents.foraging.imagination import Imagination, Imagined, play_step, return_to_present
 from adhoclab.agents.foraging.learner import LearnerBriefing
 from adhoclab.agents.search import rollout_action
 from adhoclab.sim.compiled import compiled
 from adhoclab.sim.foraging.rules import ACTIONS
-from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 from adhoclab.sim.policy import Effort, Policy
 
 
@@ -59,9 +60,15 @@ class Simulating(Policy[ForagingView], ABC):
         super().__init__(briefing)
         self.estimator = briefing.estimator
         self._imagination = Imagination(self.seat, self.rng, GATHERER)
+        self._present = b""
 
     def simulator(self, view: ForagingView) -> Simulator:
-        """A future that starts from the view given to `act`, with a fresh draw of the belief."""
+        """A future that starts from a view, real or imagined, with a fresh draw of the belief."""
+        if (view.state.cells == UNSEEN).any():
+            raise ValueError("an agent is out of this view's sight, so it cannot be simulated")
+        # A table of distances follows items as they go, but here they may also come back.
+        if (present := view.present.tobytes()) != self._present:
+            self._present, self._imagination.distances = present, Distances()
         world = self._imagination.of(view, self.estimator.sample(1))
         _begin(world)
         return Simulator(world, self.briefing.effort)

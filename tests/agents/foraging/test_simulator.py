@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 import adhoclab
+from adhoclab.sim.foraging.setup import Parameters
 
 ALONE = {"teammates.count": 0, "adversary.count": 0, "size": [6, 4], "items": 3, "obstacles": 2}
 
@@ -53,3 +54,9 @@ def test_a_wrong_action_never_reaches_compiled_code(action, error):
     _, planner, view = opening(ALONE)
     with pytest.raises(error):
         planner.simulator(view).step(action)
+
+
+def test_a_view_that_lacks_an_agent_never_reaches_compiled_code():
+    _, planner, view = opening({"adversary.policy": "random"})
+    with pytest.raises(ValueError, match="sight"):
+        planner.simulator(view.through_cone(planner.seat, Parameters(1, 0.01, 0.01)))
