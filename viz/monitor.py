@@ -1,39 +1,82 @@
-"""The viewer's picture for a caller who does the stepping, as an RL environment's user does."""
+"""The board alone, for a caller who does the stepping, as the user of an RL environment does."""
+
+from dataclasses import replace
 
 import numpy as np
 import pygame
 from numpy.typing import NDArray
+from pygame import FRect
 
 from adhoclab.sim.frame import Frame, Setup
-from adhoclab.viz.canvas import PAGE_SIZE, Canvas
+from adhoclab.sim.matrix.setup import MatrixSetup
+from adhoclab.viz import style
+from adhoclab.viz.board import Board
+from adhoclab.viz.canvas import Canvas, cut
 from adhoclab.viz.history import History
-from adhoclab.viz.picture import Caption, draw_picture
 from adhoclab.viz.scene import Look, Scene
 from adhoclab.viz.worlds import artist_for
 
+SIZE = (640, 688)  # multiples of 16, as video encoders like
+
+_MARGIN, _HEADER, _WORDS = 24, 96, 34  # in points, which are half a pixel here
+_PLAIN_FACTS = {"target", "route", "seen", "explored"}  # the caller's beliefs are not ours to show
+
 
 class Monitor:
-    """Follows one episode, and draws its latest frame."""
+    """Draws the frames of one episode."""
 
-    def __init__(self, setup: Setup, seed: int, frame: Frame) -> None:
-        self.artist, self.history = artist_for(setup), History()
-        self.caption = Caption(setup.world, seed)
-        self.frame = frame
-        self.add(frame)
+    def __init__(self, setup: Setup) -> None:
+        self.setup = setup
+        self.artist = None if isinstance(setup, MatrixSetup) else artist_for(setup)
 
-    def add(self, frame: Frame) -> None:
-        self.artist.remember(self.history, self.frame, frame)
-        self.frame = frame
-
-    def draw(self, surface: pygame.Surface) -> None:
-        scene = Scene(self.artist.setup, self.history, Look(), self.frame, self.frame)
-        canvas = Canvas(surface)
-        draw_picture(canvas, canvas.area, self.artist, scene, self.caption)
-
-    def pixels(self) -> NDArray[np.uint8]:
+    def pixels(self, frame: Frame) -> NDArray[np.uint8]:
         """As [row, column, RGB]."""
-        self.draw(surface := pygame.Surface(PAGE_SIZE, depth=32))
+        self.draw(surface := pygame.Surface(SIZE, depth=32), frame)
         return np.ascontiguousarray(pygame.surfarray.pixels3d(surface).swapaxes(0, 1))
+
+    def draw(self, surface: pygame.Surface, frame: Frame) -> None:
+        canvas = Canvas(surface)
+        inside = canvas.area.inflate(-2 * _MARGIN, -2 * _MARGIN)
+        header = inside.move_to(h=_HEADER - _MARGIN)
+        stage = inside.move_to(y=inside.y + _HEADER, h=inside.h - _HEADER)
+        title = self.setup.world
+        if self.artist:
+            minds = [{key: mind[key] for key in mind.keys() & _PLAIN_FACTS} for mind in frame.minds]
+            frame = replace(frame, minds=tuple(minds))
+            scene = Scene(self.setup, History(), Look(), frame, frame)
+            lens = scene.look.camera.lens(self.artist.size, stage, canvas.scale)
+            with canvas.clipped(lens.visible):
+                self.artist.draw(Board(canvas, lens, self.artist.size, self.artist.torus), scene)
+        elif isinstance(self.setup, MatrixSetup):
+            title = f"task {self.setup.task_names[self.setup.task]}"
+            _draw_payoffs(canvas, stage, self.setup, frame)
+        canvas.text(title, header.move_to(w=header.w / 2), _WORDS, bold=True)
+        progress = f"step {frame.step}  ·  reward {round(frame.metrics['reward'], 2):g}"
+        canvas.text(progress, header, _WORDS, align="midright")
+
+
+def _draw_payoffs(canvas: Canvas, stage: FRect, setup: MatrixSetup, frame: Frame) -> None:
+    """The true task's table, with the last joint choice lit. Words appear where there is room."""
+    payoffs = np.array(setup.payoffs[setup.task])
+    shares = payoffs / (np.abs(payoffs).max() or 1)
+    columns = (len(setup.replies) / 4, *[1] * len(setup.replies))
+
+    def write(words: str, box: FRect, colour: style.Colour = style.MUTED) -> None:
+        size = min(_WORDS, _WORDS * 0.85 * box.w / max(canvas.width_of(words, _WORDS), 1), box.h)
+        if size >= _WORDS / 2:
+            canvas.text(words, box, size, colour, "center")
+
+    top, *rows = cut(stage, len(setup.actions) / 10, *[1] * len(setup.actions), down=True)
+    for name, box in zip(setup.replies, cut(top, *columns)[1:], strict=True):
+        write(name, box)
+    for action, row in enumerate(rows):
+        side, *boxes = cut(row, *columns)
+        write(setup.actions[action], side)
+        for reply, box in enumerate(boxes):
+            share, played = shares[action, reply], frame.actions == (action, reply)
+            tint = style.mix(style.FLOOR, style.BLUE if share > 0 else style.RED, 0.6 * abs(share))
+            canvas.box(box.scale_by(0.96), style.TEXT if played else tint)
+            write(f"{payoffs[action, reply]:.3g}", box, style.PAGE if played else style.TEXT)
 
 
 class Screen:
@@ -41,14 +84,14 @@ class Screen:
 
     def __init__(self, frame_rate: int) -> None:
         pygame.display.init()
-        self.window: pygame.Window | None = pygame.Window("adhoclab", PAGE_SIZE)
+        self.window: pygame.Window | None = pygame.Window("adhoclab", SIZE)
         self.clock, self.frame_rate = pygame.Clock(), frame_rate
 
-    def show(self, monitor: Monitor) -> None:
+    def show(self, monitor: Monitor, frame: Frame) -> None:
         if self.window and any(event.type == pygame.WINDOWCLOSE for event in pygame.event.get()):
             self.close()
         if self.window:
-            monitor.draw(self.window.get_surface())
+            monitor.draw(self.window.get_surface(), frame)
             self.window.flip()
             self.clock.tick(self.frame_rate)
 

@@ -16,7 +16,7 @@ from adhoclab.sim.frame import Role
 from adhoclab.sim.policy import Transition
 
 if TYPE_CHECKING:
-    from adhoclab.viz.monitor import Screen
+    from adhoclab.viz.monitor import Monitor, Screen
 
 _MAX_DRAWS = 100  # of an episode that is not over before it starts
 
@@ -55,10 +55,19 @@ class Driver:
         return self.observer.unpack(observation)
 
     def render(self) -> NDArray[np.uint8] | None:
-        """The viewer's picture, which shows the truth. In `human` mode each step draws itself."""
+        """The true board, as `render_mode` asks. In `human` mode each step calls this itself."""
         if not self._begun:
             raise RuntimeError("there is nothing to draw: call reset() first")
-        return self._monitor.pixels() if self.render_mode == "rgb_array" else None
+        if self.render_mode is None:
+            return None
+        from adhoclab.viz.monitor import Monitor, Screen
+
+        self._monitor = self._monitor or Monitor(self.model.setup)
+        if self.render_mode == "rgb_array":
+            return self._monitor.pixels(self.model.frame())
+        self._screen = self._screen or Screen(self.metadata["render_fps"])
+        self._screen.show(self._monitor, self.model.frame())
+        return None
 
     def close(self) -> None:
         if self._screen:
@@ -75,8 +84,8 @@ class Driver:
         else:
             raise BadInputError("the scenario's episodes are over before their first step")
         self._begun = True
-        if self.render_mode:
-            self._show()
+        if self.render_mode == "human":
+            self.render()
         views, actions = self.model.views, np.full(len(self.model.players), NOTHING, np.int32)
         return [self.observer.observe(seat, views[seat], actions) for seat in self.seats]
 
@@ -94,8 +103,8 @@ class Driver:
             step = Transition(before[seat], model.actions, model.views[seat], reward)
             step = model.witness(seat, step)
             observations.append(self.observer.observe(seat, step.after, step.actions))
-        if self.render_mode:
-            self._show()
+        if self.render_mode == "human":
+            self.render()
         return observations, reward, model.finished, not (model.running or model.finished)
 
     def _seat(self, seed: int) -> None:
@@ -103,18 +112,7 @@ class Driver:
         setup = self.model.setup
         self.seats = [seat for role in self.roles for seat in setup.seats_of(role)][: self.most]
         self.observer = OBSERVERS[setup.world](self.model, self.seats)
-
-    def _show(self) -> None:
-        from adhoclab.viz.monitor import Monitor, Screen
-
-        model = self.model
-        if model.elapsed == 0:
-            self._monitor = Monitor(model.setup, model.episode_seed, model.frame())
-        else:
-            self._monitor.add(model.frame())
-        if self.render_mode == "human":
-            self._screen = self._screen or Screen(self.metadata["render_fps"])
-            self._screen.show(self._monitor)
+        self._monitor: Monitor | None = None
 
 
 def _idle_policies(scenario: Scenario, roles: Sequence[Role], most: int | None) -> Overrides:
