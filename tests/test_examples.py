@@ -16,7 +16,7 @@ def beside_the_examples(monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parent.parent)
 
 
-@pytest.mark.parametrize("fog", [{}])
+@pytest.mark.parametrize("fog", [{}, {"learner.angle": 0.5, "learner.radius": 0.4}])
 @pytest.mark.parametrize(
     ("name", "role"),
     [

@@ -48,7 +48,7 @@ class Monitor:
             with canvas.clipped(lens.visible):
                 self.artist.draw(Board(canvas, lens, self.artist.size, self.artist.torus), scene)
         elif isinstance(self.setup, MatrixSetup):
-            title = f"task {self.setup.task_names[self.setup.task]}"
+            title = f"matrix, task {self.setup.task + 1}"
             _draw_payoffs(canvas, stage, self.setup, frame)
         canvas.text(title, header.move_to(w=header.w / 2), _WORDS, bold=True)
         progress = f"step {frame.step}  ·  reward {round(frame.metrics['reward'], 2):g}"
@@ -76,7 +76,9 @@ def _draw_payoffs(canvas: Canvas, stage: FRect, setup: MatrixSetup, frame: Frame
             share, played = shares[action, reply], frame.actions == (action, reply)
             tint = style.mix(style.FLOOR, style.BLUE if share > 0 else style.RED, 0.6 * abs(share))
             canvas.box(box.scale_by(0.96), style.TEXT if played else tint)
-            write(f"{payoffs[action, reply]:.3g}", box, style.PAGE if played else style.TEXT)
+            write(
+                f"{round(payoffs[action, reply], 2):g}", box, style.PAGE if played else style.TEXT
+            )
 
 
 class Screen:

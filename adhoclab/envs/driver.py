@@ -28,6 +28,7 @@ class Driver:
         "render_fps": 8,
     }
     render_mode: str | None
+    _monitor: "Monitor | None"
 
     def __init__(
         self,
@@ -112,7 +113,7 @@ class Driver:
         setup = self.model.setup
         self.seats = [seat for role in self.roles for seat in setup.seats_of(role)][: self.most]
         self.observer = OBSERVERS[setup.world](self.model, self.seats)
-        self._monitor: Monitor | None = None
+        self._monitor = None
 
 
 def _idle_policies(scenario: Scenario, roles: Sequence[Role], most: int | None) -> Overrides:
