@@ -1,5 +1,6 @@
 """`adhoclab batch` and `adhoclab reproduce`"""
 
+import logging
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -62,6 +63,8 @@ def reproduce(
 def _resumable() -> Iterator[None]:
     from adhoclab.experiments.jobs import StoppedError
 
+    # Dask logs a traceback of its own when its scheduler goes, beside the error that it raises.
+    logging.getLogger("distributed.client").addFilter(lambda record: not record.exc_info)
     advice = "Saved episodes are kept, and the same command resumes."
     try:
         yield

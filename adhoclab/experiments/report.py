@@ -53,7 +53,11 @@ def _counts(summary: pd.DataFrame) -> dict[int, tuple[int, int]]:
 
 
 def _means(results: Results, summary: pd.DataFrame, counts: dict[int, tuple[int, int]]) -> Table:
-    metrics = [metric for metric in summary["metric"].unique() if metric != "finished"]
+    metrics = [
+        str(metric)
+        for metric, means in summary.groupby("metric", sort=False)["mean"]
+        if metric != "finished" and (means.any() or not is_effort(str(metric)))
+    ]
     cells = {
         (number, row["metric"]): _estimate(row["mean"], row["high"] - row["mean"])
         for number, row in summary.iterrows()

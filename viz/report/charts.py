@@ -21,9 +21,14 @@ MAX_CATEGORIES = 60
 MAX_TICKS = 10
 REFERENCE = -1  # the style of a line that is there for scale
 
-# Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes and markers do the
-# same in grey, and show a line that lies on top of another.
-_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#222222", "#8C8C8C")
+Handles = dict[int, Any]  # what the legend shows, by style
+
+# Mostly Okabe and Ito's colours, which colour-blind readers can tell apart. Dashes and markers do
+# the same in grey, and show a line that lies on top of another.
+_COLOURS = (
+    *("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9"),
+    *("#222222", "#6A3D9A", "#999933", "#882255", "#8C8C8C"),
+)
 _DASHES = ("-", "--", "-.", ":", (0, (6, 2, 1, 2, 1, 2)))
 _MARKERS = "osD^vPX"
 _LOOK: Any = {
@@ -32,6 +37,9 @@ _LOOK: Any = {
     "axes.spines.right": False,
     "axes.spines.top": False,
     "axes.titlesize": 10,
+    "errorbar.capsize": 2,
+    "figure.constrained_layout.h_pad": 0.08,
+    "figure.constrained_layout.w_pad": 0.1,
     "font.size": 9.5,
     "grid.color": "#E6E6E6",
     "legend.frameon": False,
@@ -67,6 +75,10 @@ class Chart:
     panels: Sequence[Panel]
     curves: bool = False  # lines in bands, in place of points with bars
     log: bool = False
+
+    @property
+    def scale(self) -> str:
+        return "log" if self.log else "linear"
 
     def places(self) -> list[Any]:
         return list(dict.fromkeys(x for p in self.panels for each in p.series for x in each.x))
@@ -109,17 +121,15 @@ def lay_out(chart: Chart) -> Figure:
     across = max(int(width * 12 / (max(map(len, labels.values())) + 9)), 1)
     legend_rows = -(-len(labels) // across)
     height = 3.0 if numeric else 1 + len(places) * (0.2 + 0.08 * len(labels))
-    figure = Figure((width, 0.4 + rows * height + 0.2 * legend_rows), layout="constrained")
-    handles: dict[int, Any] = {}
+    figure = Figure((width, 0.5 + rows * height + 0.2 * legend_rows), layout="constrained")
+    plot = _as_curves if chart.curves else _along_numbers if numeric else _along_names
+    handles: Handles = {}
     alike: dict[str, Axes] = {}  # panels of one metric share its scale
     for number, panel in enumerate(chart.panels, 1):
         shared = {"sharey" if numeric else "sharex": alike.get(panel.y_label)}
         axes = alike[panel.y_label] = figure.add_subplot(rows, columns, number, **shared)
         axes.set_title(panel.title)
-        if numeric:
-            handles |= _along_numbers(axes, chart, panel, places)
-        else:
-            handles |= _along_names(axes, chart, panel, places)
+        handles |= plot(axes, chart, panel)
     figure.suptitle(textwrap.fill(chart.title, int(width * 10)), fontsize=12)
     if any(labels.values()):
         styles = sorted(labels)
@@ -129,47 +139,64 @@ def lay_out(chart: Chart) -> Figure:
     return figure
 
 
-def _along_numbers(axes: Axes, chart: Chart, panel: Panel, places: list[Any]) -> dict[int, Any]:
-    handles: dict[int, Any] = {}
+def _as_curves(axes: Axes, chart: Chart, panel: Panel) -> Handles:
+    handles: Handles = {}
     for each in panel.series:
-        order = np.argsort(each.x)
-        x, mean, margin = np.array(each.x)[order], each.mean[order], each.margin[order]
-        look = _look(each.style)
-        look["linestyle"] = _DASHES[each.style % len(_DASHES)]
-        if chart.curves:
-            look["marker"] = ""
-            (handles[each.style],) = axes.plot(x, mean, **look)
-            axes.fill_between(
-                x, mean - margin, mean + margin, color=look["color"], alpha=0.16, lw=0
-            )
-            axes.margins(x=0)
-        else:
-            handles[each.style] = axes.errorbar(x, mean, margin, capsize=2.5, **look)
-    if not chart.curves and len(places) <= MAX_TICKS:
-        if min(places) > 0 and max(places) >= 20 * min(places):
-            axes.set_xscale("log")
-            axes.tick_params(axis="x", which="minor", bottom=False, labelbottom=False)
-        axes.set_xticks(places, [f"{place:g}" for place in places])
-    elif all(isinstance(place, int) for place in places):
-        axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
-    axes.set(xlabel=chart.x_label, ylabel=panel.y_label, yscale="log" if chart.log else "linear")
+        look = _look(each.style, marker="")
+        (handles[each.style],) = axes.plot(each.x, each.mean, **look)
+        low, high = each.mean - each.margin, each.mean + each.margin
+        axes.fill_between(each.x, low, high, color=look["color"], alpha=0.16, linewidth=0)
+    axes.margins(x=0)
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    axes.set(xlabel=chart.x_label, ylabel=panel.y_label, yscale=chart.scale)
     return handles
 
 
-def _along_names(axes: Axes, chart: Chart, panel: Panel, places: list[Any]) -> dict[int, Any]:
-    """Names read down the side, where there is room for them."""
-    handles = {}
+def _along_numbers(axes: Axes, chart: Chart, panel: Panel) -> Handles:
+    """Series stand a little apart, so that one's bars do not hide another's."""
+    handles: Handles = {}
+    places = chart.places()
+    first, last = min(places), max(places)
+    wide = 0 < 20 * first <= last
     for number, each in enumerate(panel.series):
-        shift = 0.7 * ((number + 0.5) / len(panel.series) - 0.5)
-        rows = [places.index(x) + shift for x in each.x]
+        order, shift = np.argsort(each.x), _aside(number, panel) / 20
+        x = np.array(each.x)[order]
+        x = x * (last / first) ** shift if wide else x + (last - first or 1) * shift
         handles[each.style] = axes.errorbar(
-            each.mean, rows, xerr=each.margin, linestyle="", capsize=2.5, **_look(each.style)
+            x, each.mean[order], each.margin[order], **_look(each.style)
+        )
+    axes.set_xscale("log" if wide else "linear")
+    if len(places) <= MAX_TICKS:
+        axes.set_xticks(places, [f"{place:g}" for place in places])
+        axes.set_xticks([], minor=True)
+    axes.set(xlabel=chart.x_label, ylabel=panel.y_label, yscale=chart.scale)
+    return handles
+
+
+def _along_names(axes: Axes, chart: Chart, panel: Panel) -> Handles:
+    """Names read down the side, where there is room for them."""
+    handles: Handles = {}
+    places = chart.places()
+    for number, each in enumerate(panel.series):
+        rows = [places.index(x) + 0.7 * _aside(number, panel) for x in each.x]
+        handles[each.style] = axes.errorbar(
+            each.mean, rows, xerr=each.margin, **_look(each.style, linestyle="")
         )
     axes.set_yticks(range(len(places)), [textwrap.fill(str(place), 32) for place in places])
-    axes.set(xlabel=panel.y_label, ylabel=chart.x_label, xscale="log" if chart.log else "linear")
+    axes.set(xlabel=panel.y_label, ylabel=chart.x_label, xscale=chart.scale)
     axes.set_ylim(len(places) - 0.5, -0.5)
     return handles
 
 
-def _look(style: int) -> dict[str, Any]:
-    return {"color": _COLOURS[style % len(_COLOURS)], "marker": _MARKERS[style % len(_MARKERS)]}
+def _aside(number: int, panel: Panel) -> float:
+    """A series' place among those of its panel, from -0.5 to 0.5."""
+    return (number + 0.5) / len(panel.series) - 0.5
+
+
+def _look(style: int, **changes: str) -> dict[str, Any]:
+    choices: dict[str, Sequence[Any]] = {
+        "color": _COLOURS,
+        "linestyle": _DASHES,
+        "marker": _MARKERS,
+    }
+    return {key: values[style % len(values)] for key, values in choices.items()} | changes
