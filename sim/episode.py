@@ -94,9 +94,11 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self.elapsed += 1
         self.reward += reward
         self.views = self.look()
-        for seat, player in enumerate(self.players):
-            transition = Transition(before[seat], self.actions, self.views[seat], reward)
-            player.policy.observe(self.witness(seat, transition))
+        transition = Transition(before[0], self.actions, self.views[0], reward)
+        for player, old, new in zip(self.players, before, self.views, strict=True):
+            if old is not transition.before or new is not transition.after:  # most seats share
+                transition = Transition(old, self.actions, new, reward)
+            player.policy.observe(self.witness(player.seat, transition))
         self._take_stock()
         self.datacollector.collect(self)
 

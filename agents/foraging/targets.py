@@ -58,10 +58,9 @@ def choose_target(board: Board, state: State, seat: int, guess: Guess, levels: F
         x, y = grid.x[cell], grid.y[cell]
         score = taste.far * ((x - grid.x[origin]) ** 2 + (y - grid.y[origin]) ** 2)
         score += taste.heavy * weight + (0.0 if weight < level else taste.too_heavy) - _TIE * item
-        better = (score > highest) & sees(
-            x - grid.x[eye], y - grid.y[eye], facing, reach, guess.cone
-        )
-        target, highest = (item, score) if better else (target, highest)
+        if score > highest:
+            better = sees(x - grid.x[eye], y - grid.y[eye], facing, reach, guess.cone)
+            target, highest = (item, score) if better else (target, highest)
     return target
 
 
@@ -95,6 +94,12 @@ def retarget(board: Board, state: State, seat: int, guesses: Guesses, levels: Fl
     """Bring the targets of a row of guesses about one seat up to date."""
     for index in range(len(guesses)):
         keep_or_choose(board, state, seat, guesses[index], levels)
+
+
+@compiled
+def target_of(board: Board, state: State, seat: int, guesses: Guesses, levels: Floats) -> int:
+    """`choose_target`, for Python to call with a row of one guess."""
+    return choose_target(board, state, seat, guesses[0], levels)
 
 
 @compiled

@@ -7,7 +7,7 @@ import numpy as np
 from adhoclab.agents.foraging.briefing import ForagingBriefing, Truth
 from adhoclab.agents.foraging.distances import Distances, nearest_item
 from adhoclab.agents.foraging.guesses import make_guesses
-from adhoclab.agents.foraging.targets import KINDS, NOBODY, leader_of, retarget
+from adhoclab.agents.foraging.targets import KINDS, NOBODY, leader_of, target_of
 from adhoclab.sim.arrays import Fields
 from adhoclab.sim.foraging.rules import LOAD, MOVES, NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
@@ -38,7 +38,7 @@ class Walker(Policy[ForagingView]):
 
     def act(self, view: ForagingView) -> int:
         item_cells = view.board.item_cells
-        if self.target != NO_ITEM and view.state.occupant[item_cells[self.target]] != self.target:
+        if self.target != NO_ITEM and view.state.occupant.item(item_cells.item(self.target)) != self.target:
             self.target = NO_ITEM
         self.target = self.choose(view)
         move = None if self.target == NO_ITEM else self.walk(view, item_cells.item(self.target))
@@ -76,9 +76,7 @@ class Teammate(Walker):
     def choose(self, view: ForagingView) -> int:
         if self.target != NO_ITEM:
             return self.target
-        self.me["target"] = NO_ITEM
-        retarget(view.board, view.state, self.seat, self.me, self.levels)
-        return int(self.me["target"][0])
+        return target_of(view.board, view.state, self.seat, self.me, self.levels)
 
 
 class Follower(Teammate):

@@ -52,7 +52,6 @@ class ForagingModel(GridEpisode[ForagingView]):
         self.referee = rules.make_referee(self.board, np.array(strengths, float), self.stream)
         self.obstacles = [Obstacle(self) for _ in setup.obstacles]
         self.food = {number: Food(self, item.weight) for number, item in enumerate(setup.items)}
-        self.lay_grid()
 
     @property
     def layout(self) -> Grid:
