@@ -16,7 +16,7 @@ def ambush_ways(table: Table, board: Board, state: State, seat: int, team: Guess
     spot, nearest = here, 1_000_000
     for other in range(len(team)):
         guess = team[other]
-        if guess.lifts and guess.target != NO_ITEM and is_present(board, state, guess.target):
+        if guess.lifts and guess.target != NO_ITEM and is_present(state, guess.target):
             cell = _interception(table, grid, guess.target, state.cells[other], here)
             distance = manhattan(grid, here, cell) - _GATHERER_LEAD * (guess.kind == GATHERER)
             if distance < nearest:

@@ -130,6 +130,4 @@ def _claim(world: Imagined, seat: int) -> int:
     """The item that an honest teammate is heading for, or NO_ITEM."""
     guess = world.team[seat]
     heading = seat != world.seat and guess.lifts and guess.target != NO_ITEM
-    return (
-        guess.target if heading and is_present(world.board, world.state, guess.target) else NO_ITEM
-    )
+    return guess.target if heading and is_present(world.state, guess.target) else NO_ITEM

@@ -40,7 +40,7 @@ class Errands(NamedTuple):
             item = ranked_item(world, rank, self.scratch)
             sideways = sideways_first(world, item) != flipped
         board, state, stream = world.board, world.state, world.referee.stream
-        while world.elapsed[0] < self.horizon and is_present(board, state, item):
+        while world.elapsed[0] < self.horizon and is_present(state, item):
             move = approach(world.distances, board, state, world.seat, item, sideways, stream)
             if world.elapsed[0] == 0:
                 self.first_moves[action] = move

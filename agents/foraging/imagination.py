@@ -208,7 +208,7 @@ def idle_ways(board: Board, state: State, seat: int, guess: Guess, levels: Float
 
 @inlined
 def _gather(distances: Table, board: Board, state: State, seat: int, guess: Guess) -> int:
-    if guess.target == NO_ITEM or not is_present(board, state, guess.target):
+    if guess.target == NO_ITEM or not is_present(state, guess.target):
         guess.target = nearest_item(distances, state, seat)
     return int(guess.target)
 

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from adhoclab.sim.arrays import Bools, Fields, Ints
-from adhoclab.sim.foraging.rules import MOVES, NO_ITEM, Board, make_state
+from adhoclab.sim.foraging.rules import MOVES, NO_ITEM, make_board, make_state
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 
 
@@ -62,7 +62,7 @@ class Memory:
         present[homeless] = True
 
         if (present != self.present).any() or (cells != self.item_cells).any():
-            self.board = Board(self.board.grid, cells, self.weights)  # new, so routes are redone
+            self.board = make_board(self.board.grid, cells, self.weights)  # routes are redone
         self.present, self.item_cells = present, cells
 
     def _update_agents(self, view: ForagingView, seen: Bools) -> None:

@@ -15,7 +15,9 @@ from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.foraging.rules import NO_ITEM, Board, State, is_present, sees, squared_reach
 
 NOBODY = -1
-_TIE = 1e-9  # of two equal items, the lower number wins
+_ITEM_BITS = 2**11 - 1  # enough for every item's number
+_SCORE_FLOOR = 2.0**17  # above any squared distance, so that only minus infinity stays negative
+_VECTOR_GAIN, _VECTOR_COST = 4, 16  # when few items are left, visiting only those is quicker
 
 
 class Taste(NamedTuple):
@@ -39,6 +41,20 @@ KINDS = {name: kind for kind, name in enumerate(TASTES)}
 _TASTES = np.array(list(TASTES.values()), np.dtype(list(Taste.__annotations__.items()), align=True))
 
 
+class _Gaze(NamedTuple):
+    """What an agent can see, and where and how it judges from."""
+
+    eye_x: float
+    eye_y: float
+    facing: int
+    reach: float
+    cone: float
+    from_x: float
+    from_y: float
+    level: float
+    taste: Taste
+
+
 @inlined
 def choose_target(board: Board, state: State, seat: int, guess: Guess, levels: Floats) -> int:
     """The item that an agent would choose now, or NO_ITEM."""
@@ -50,18 +66,40 @@ def choose_target(board: Board, state: State, seat: int, guess: Guess, levels: F
             return NO_ITEM
         level = levels[chooser]
     eye, origin = natural(state.cells[seat]), natural(state.cells[natural(chooser)])
-    facing, reach = state.facing[seat], squared_reach(grid, guess.radius)
-    target, highest = NO_ITEM, -math.inf
-    for place in range(state.left[0]):
-        item = natural(state.items[place])
-        cell, weight = natural(board.item_cells[item]), board.weights[item]
-        x, y = grid.x[cell], grid.y[cell]
-        score = taste.far * ((x - grid.x[origin]) ** 2 + (y - grid.y[origin]) ** 2)
-        score += taste.heavy * weight + (0.0 if weight < level else taste.too_heavy) - _TIE * item
-        if score > highest:
-            better = sees(x - grid.x[eye], y - grid.y[eye], facing, reach, guess.cone)
-            target, highest = (item, score) if better else (target, highest)
-    return target
+    gaze = _Gaze(
+        eye_x=float(grid.x[eye]),
+        eye_y=float(grid.y[eye]),
+        facing=state.facing[seat],
+        reach=squared_reach(grid, guess.radius),
+        cone=guess.cone,
+        from_x=float(grid.x[origin]),
+        from_y=float(grid.y[origin]),
+        level=level,
+        taste=Taste(taste.far, taste.heavy, taste.too_heavy, taste.follows),
+    )
+    best = 0
+    if state.left[0] * _VECTOR_GAIN < len(board.weights) + _VECTOR_COST:
+        for place in range(state.left[0]):
+            best = max(best, _rating(board, gaze, natural(state.items[place])))
+    else:
+        for item in range(len(board.weights)):
+            best = max(best, _rating(board, gaze, item) & -state.present[item])
+    return ~best & _ITEM_BITS if best else NO_ITEM
+
+
+@inlined
+def _rating(board: Board, gaze: _Gaze, item: int) -> int:
+    """A whole number that orders items by score, then lowest number first, and holds the number.
+
+    It is at most 0 for an item that will not do. Positive floats are ordered as their bits are, and
+    a maximum of whole numbers compiles to vector code.
+    """
+    x, y, weight, taste = board.item_x[item], board.item_y[item], board.weights[item], gaze.taste
+    score = taste.far * ((x - gaze.from_x) ** 2 + (y - gaze.from_y) ** 2) + taste.heavy * weight
+    score += 0.0 if weight < gaze.level else taste.too_heavy
+    in_sight = sees(x - gaze.eye_x, y - gaze.eye_y, gaze.facing, gaze.reach, gaze.cone)
+    bits: int = np.float64(score + _SCORE_FLOOR).view(np.int64)  # type: ignore[assignment]
+    return ((bits | _ITEM_BITS) - item) & -int(in_sight)
 
 
 @inlined
@@ -84,7 +122,7 @@ def followed(board: Board, state: State, seat: int, guess: Guess, levels: Floats
 @inlined
 def keep_or_choose(board: Board, state: State, seat: int, guess: Guess, levels: Floats) -> int:
     """A teammate keeps its target until it is gone. With none, it looks again at every step."""
-    if guess.target == NO_ITEM or not is_present(board, state, guess.target):
+    if guess.target == NO_ITEM or not is_present(state, guess.target):
         guess.target = choose_target(board, state, seat, guess, levels)
     return int(guess.target)
 

@@ -38,7 +38,7 @@ class Walker(Policy[ForagingView]):
 
     def act(self, view: ForagingView) -> int:
         item_cells = view.board.item_cells
-        if self.target != NO_ITEM and view.state.occupant.item(item_cells.item(self.target)) != self.target:
+        if self.target != NO_ITEM and not view.state.present.item(self.target):
             self.target = NO_ITEM
         self.target = self.choose(view)
         move = None if self.target == NO_ITEM else self.walk(view, item_cells.item(self.target))

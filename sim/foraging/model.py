@@ -30,7 +30,7 @@ def opening(setup: ForagingSetup) -> ForagingView:
     """The arrays of the opening position."""
     grid = make_grid(setup.size, rules.OFFSETS, obstacles=setup.obstacles)
     weights = np.array([item.weight for item in setup.items], float)
-    board = rules.Board(grid, grid.cells(item.position for item in setup.items), weights)
+    board = rules.make_board(grid, grid.cells(item.position for item in setup.items), weights)
     cells = grid.cells(seat.position for seat in setup.seats)
     facing = ints([seat.facing for seat in setup.seats])
     return ForagingView(board, rules.make_state(board, cells, facing, np.ones(len(weights), bool)))

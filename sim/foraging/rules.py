@@ -23,6 +23,8 @@ class Board(NamedTuple):
 
     grid: Grid
     item_cells: Ints  # [item]
+    item_x: Floats  # [item]: side by side, so that a scan of the items compiles to vector code
+    item_y: Floats  # [item]
     weights: Floats  # [item]
 
 
@@ -33,6 +35,7 @@ class State(NamedTuple):
     facing: Ints  # [seat]: the last move tried
     lifted: Ints  # [seat]: the item that it helped to lift in the last step, or NO_ITEM
     occupant: Ints  # [cell]: an item's number, AGENT or EMPTY
+    present: Ints  # [item]: 1 while it is on the board
     items: Ints  # [item]: the first `left[0]` are the items still on the board
     left: Ints  # [1]
 
@@ -49,13 +52,18 @@ class Referee(NamedTuple):
     stream: Stream
 
 
+def make_board(grid: Grid, item_cells: Ints, weights: Floats) -> Board:
+    x, y = grid.x[item_cells].astype(float), grid.y[item_cells].astype(float)
+    return Board(grid, item_cells, x, y, weights)
+
+
 def make_state(board: Board, cells: Ints, facing: Ints, present: Bools) -> State:
     occupant = np.full(len(board.grid.x), EMPTY, np.int32)
     occupant[board.item_cells[present]] = np.flatnonzero(present)
     occupant[cells] = AGENT
     items = ints(np.argsort(~present, kind="stable"))
     lifted = np.full_like(cells, NO_ITEM)
-    return State(cells, facing, lifted, occupant, items, ints([present.sum()]))
+    return State(cells, facing, lifted, occupant, ints(present), items, ints([present.sum()]))
 
 
 def make_referee(board: Board, strengths: Floats, stream: Stream) -> Referee:
@@ -86,7 +94,7 @@ def _lift(board: Board, state: State, referee: Referee) -> int:
     before = state.left[0]
     for seat in range(len(state.lifted)):
         item = state.lifted[seat]
-        if item != NO_ITEM and is_present(board, state, item):
+        if item != NO_ITEM and is_present(state, item):
             if referee.effort[item] >= max(board.weights[item] - ROUNDING, ROUNDING):
                 _remove(board, state, item)
             else:
@@ -98,6 +106,7 @@ def _lift(board: Board, state: State, referee: Referee) -> int:
 @inlined
 def _remove(board: Board, state: State, item: int) -> None:
     state.occupant[board.item_cells[item]] = EMPTY
+    state.present[item] = 0
     place = 0
     while state.items[place] != item:
         place += 1
@@ -113,8 +122,8 @@ def faced_item(board: Board, state: State, seat: int) -> int:
 
 
 @inlined
-def is_present(board: Board, state: State, item: int) -> bool:
-    return bool(state.occupant[natural(board.item_cells[natural(item)])] == item)
+def is_present(state: State, item: int) -> bool:
+    return bool(state.present[natural(item)])
 
 
 @inlined
@@ -122,6 +131,7 @@ def restore(state: State, original: State) -> None:
     copy_into(state.cells, original.cells)
     copy_into(state.facing, original.facing)
     copy_into(state.occupant, original.occupant)
+    copy_into(state.present, original.present)
     copy_into(state.items, original.items)
     state.left[0] = original.left[0]
 
@@ -139,7 +149,7 @@ def cone_of(angle: float) -> float:
 
 
 @inlined
-def sees(dx: int, dy: int, facing: int, reach: float, cone: float) -> bool:
+def sees(dx: float, dy: float, facing: int, reach: float, cone: float) -> bool:
     """Whether an offset lies in a view cone, given its `squared_reach` and `cone_of`."""
     ahead = dx * (int(facing == EAST) - int(facing == WEST)) + dy * (
         int(facing == SOUTH) - int(facing == NORTH)

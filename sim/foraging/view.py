@@ -10,6 +10,7 @@ from adhoclab.sim.foraging.rules import (
     Board,
     State,
     cone_of,
+    make_board,
     sees,
     squared_reach,
 )
@@ -44,9 +45,7 @@ class ForagingView:
     @property
     def present(self) -> Bools:
         """For each item, whether it is still on the board."""
-        present = np.zeros(len(self.weights), bool)
-        present[self.state.items[: self.state.left[0]]] = True
-        return present
+        return self.state.present.astype(bool)
 
     def through_cone(self, seat: int, parameters: Parameters) -> "ForagingView":
         """This view, with all that lies outside a seat's cone blanked out. Obstacles stay."""
@@ -57,12 +56,13 @@ class ForagingView:
         seen = np.asarray(sees(dx, dy, state.facing[seat], reach, cone))
         items, agents = seen[board.item_cells] & self.present, seen[state.cells]
         return ForagingView(
-            Board(grid, np.where(items, board.item_cells, UNSEEN), board.weights * items),
+            make_board(grid, np.where(items, board.item_cells, UNSEEN), board.weights * items),
             State(
                 cells=np.where(agents, state.cells, UNSEEN),
                 facing=np.where(agents, state.facing, UNSEEN),
                 lifted=np.where(agents, state.lifted, NO_ITEM),
                 occupant=np.where(seen, state.occupant, EMPTY),
+                present=items.astype(np.int32),
                 items=np.argsort(~items, kind="stable").astype(np.int32),
                 left=np.array([items.sum()], np.int32),
             ),

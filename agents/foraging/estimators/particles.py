@@ -102,7 +102,7 @@ def _follow_aims(dossier: Dossier, seen: Sighting, table: Table) -> float:
         aims[aim] = (aims[aim] * (1 - REAIM) + fresh) * dossier.chances[aim]
         total += aims[aim]
     for aim in range(len(aims)):
-        aims[aim] = aims[aim] / total if aim == nowhere or is_present(board, state, aim) else 0
+        aims[aim] = aims[aim] / total if aim == nowhere or is_present(state, aim) else 0
     return total
 
 
