@@ -1,5 +1,6 @@
 """The board alone, for a caller who does the stepping, as the user of an RL environment does."""
 
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -85,6 +86,8 @@ class Screen:
     """A window with no controls. Once a person closes it, it shows nothing and never waits."""
 
     def __init__(self, frame_rate: int) -> None:
+        # SDL would turn SIGTERM into an event, and the caller's process would live on.
+        os.environ.setdefault("SDL_NO_SIGNAL_HANDLERS", "1")
         pygame.display.init()
         self.window: pygame.Window | None = pygame.Window("adhoclab", SIZE)
         self.clock, self.frame_rate = pygame.Clock(), frame_rate
