@@ -121,7 +121,9 @@ class Board:
         """An arrow for each move, whose area is its visits and whose brightness is its value."""
         if not scene.shows(Overlay.SEARCH) or (seat := scene.planner) is None:
             return
-        cell, visits, values = cells[seat], scene.plan(seat)["visits"], scene.plan(seat)["values"]
+        if scene.following is scene.frame:  # that search was made from another cell
+            return
+        cell, (visits, values) = cells[seat], scene.search(seat)
         for move, count, worth in zip(moves, visits, ranks(visits, values), strict=True):
             if count and any(move):
                 tip = cell[0] + move[0], cell[1] + move[1]

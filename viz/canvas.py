@@ -58,7 +58,7 @@ class Canvas:
     def stamp(
         self, shape: Shape, centre: Spot, radius: float, colour: Colour, opacity: float = 1
     ) -> None:
-        sprite = _sprite(shape, max(2, round(2 * radius * self.scale)), colour)
+        sprite = _sprite(shape, 2 * max(1, round(radius * self.scale)), colour)
         sprite.set_alpha(round(255 * opacity))
         half = sprite.get_width() / 2
         self.surface.blit(sprite, [round(v * self.scale - half) for v in centre])

@@ -91,7 +91,7 @@ def _draw_search(canvas: Canvas, box: FRect, scene: Scene) -> None:
         canvas.text("No search at this step", room, 12, style.MUTED, "center")
         return
     room = widgets.card(canvas, box, f"Search by {seat}")
-    visits, values = (scene.plan(seat)[key] for key in ("visits", "values"))
+    visits, values = scene.search(seat)
     widths = 42, 126, 48
     titles = cut(FRect(room.x, box.y + 7, room.w, 18), *widths, gap=6)[1:]
     for title, cell in zip(("visits", "value"), titles, strict=True):
@@ -103,10 +103,10 @@ def _draw_search(canvas: Canvas, box: FRect, scene: Scene) -> None:
         colour = style.mix(style.LINE, style.BLUE, 0.3 + 0.7 * worths[action])
         canvas.text(scene.setup.action_names[action], name, 12, ink, bold=ink == style.TEXT)
         widgets.bar(
-            canvas, count, visits[action] / max(visits.max(), 1), colour, f"{visits[action]}"
+            canvas, count, visits[action] / max(visits.max(), 1), colour, f"{visits[action]:.0f}"
         )
         canvas.text(_figure(values[action]) if visits[action] else "–", value, 12, ink, "midright")
 
 
 def _figure(value: float) -> str:
-    return f"{value:.3f}" if abs(value) < 10 else f"{value:.0f}"
+    return f"{value:.3f}" if abs(value) < 10 else f"{value:.3g}"

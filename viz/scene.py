@@ -3,11 +3,15 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from adhoclab.sim.arrays import Fields
+import numpy as np
+
+from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.frame import Frame, Role, Setup
 from adhoclab.viz.camera import Camera
 from adhoclab.viz.history import History
 from adhoclab.viz.options import DEFAULT_OVERLAYS, Overlay
+
+_SEARCH_KEYS = ("visits", "values")
 
 
 @dataclass
@@ -48,9 +52,16 @@ class Scene:
     def planner(self) -> int | None:
         """The seat whose search is shown: the selected one if it has any, or else the learner."""
         for seat in (self.look.selected, self.learner):
-            if seat is not None and "visits" in self.plan(seat):
+            if seat is not None and all(
+                np.shape(self.plan(seat).get(key, ())) == (len(self.setup.action_names),)
+                for key in _SEARCH_KEYS  # a user's agent may mean something else by them
+            ):
                 return seat
         return None
+
+    def search(self, seat: int) -> Floats:
+        """A row of visits and a row of values."""
+        return np.array([np.nan_to_num(self.plan(seat)[key]) for key in _SEARCH_KEYS], float)
 
     def knows(self, seat: int) -> bool:
         """Whether a seat's role, type and plans may be shown."""

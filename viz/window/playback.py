@@ -79,6 +79,8 @@ class Playback:
             return words
         if self._dealing:
             return "Setting up the episode…"
+        if self.reel.ending == "" and self.position == self.reel.last and not self.look.truth:
+            return "That is the end. Press T for the truth."
         if self.reel.ending is not None:
             return self.reel.ending
         if self.reel.pilot is not None:

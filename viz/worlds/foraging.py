@@ -7,8 +7,8 @@ import numpy as np
 from pygame import FRect
 
 from adhoclab.sim.arrays import Fields, Floats
-from adhoclab.sim.foraging.rules import NO_ITEM, OFFSETS
-from adhoclab.sim.foraging.setup import ForagingSetup, Parameters
+from adhoclab.sim.foraging.rules import OFFSETS
+from adhoclab.sim.foraging.setup import ForagingSetup, Item, Parameters
 from adhoclab.sim.frame import Frame, Role
 from adhoclab.viz import style, widgets
 from adhoclab.viz.artist import Artist, Track
@@ -85,14 +85,13 @@ class ForagingArtist(Artist):
             board.canvas.path(outline(self._guess(scene, seat)[2]), style.GREY)
 
     def _draw_route(self, board: Board, scene: Scene, seat: int, cell: Spot) -> None:
-        plan = scene.plan(seat)
         if scene.shows(Overlay.ROUTES) and not scene.frame.finished:
             colour = style.TOKENS[scene.role(seat)][1]
-            if "route" in plan:
-                board.path([cell, *plan["route"].tolist()], style.mix(colour, style.FLOOR, 0.45), 2)
-            if (target := plan.get("target", NO_ITEM)) != NO_ITEM:
-                board.stamp(style.TILE, self.setup.items[target].position, 0.52, colour)
-                board.stamp(style.TILE, self.setup.items[target].position, 0.45, style.FLOOR)
+            if (route := np.asarray(scene.plan(seat).get("route"))).shape[1:] == (2,):
+                board.path([cell, *route.tolist()], style.mix(colour, style.FLOOR, 0.45), 2)
+            if item := self._target(scene, seat):
+                board.stamp(style.TILE, item.position, 0.52, colour)
+                board.stamp(style.TILE, item.position, 0.45, style.FLOOR)
 
     def _draw_fog(self, board: Board, scene: Scene) -> None:
         seen, explored = (
@@ -100,7 +99,8 @@ class ForagingArtist(Artist):
         )
         unexplored = np.where(self.walls, 190, 205 if scene.look.truth else 255)
         fog = np.full((*self.walls.shape, 4), (4, 6, 10, 0), np.uint8)
-        fog[..., 3] = np.where(seen, 0, np.where(explored, 120, unexplored))
+        fog[..., 3] = np.where(explored, 100, unexplored)
+        fog[seen] = (*style.BLUE, 28)
         board.paint(fog)
 
     def legend(self, scene: Scene) -> list[Key]:
@@ -117,7 +117,7 @@ class ForagingArtist(Artist):
         if scene.shows(Overlay.ROUTES) and scene.look.truth:
             keys.append(Key(style.DASH, faint, "route"))
         if scene.shows(Overlay.FOG) and "seen" in scene.belief:
-            keys.append(Key(style.OUTLINE, style.WALL, "fog"))
+            keys.append(Key(style.SQUARE, style.mix(style.FLOOR, style.BLUE, 0.2), "in sight"))
         return keys
 
     def events(self, before: Frame, frame: Frame) -> list[Spot]:
@@ -157,8 +157,7 @@ class ForagingArtist(Artist):
             )
         if scene.knows(seat):
             truth = f"Truth: {_spelled(self.setup.seats[seat].parameters)}"
-            if (target := scene.plan(seat).get("target", NO_ITEM)) != NO_ITEM:
-                item = self.setup.items[target]
+            if item := self._target(scene, seat):
                 truth += f"; after the item of {item.weight:.2f} at {tuple(item.position)}"
             lines.append(truth)
         return lines
@@ -220,6 +219,14 @@ class ForagingArtist(Artist):
             elif place < FEW:
                 tracks.append(Track(seat, "", style.mix(colour, style.CARD, 0.35), 1))
         return tracks[: 2 * FEW]
+
+    def _target(self, scene: Scene, seat: int) -> Item | None:
+        target, items = scene.plan(seat).get("target"), self.setup.items
+        return (
+            items[target]
+            if isinstance(target, int | np.integer) and 0 <= target < len(items)
+            else None
+        )
 
     def _is_judged(self, scene: Scene, seat: int) -> bool:
         return seat != scene.learner and "adversary" in scene.belief

@@ -35,9 +35,15 @@ class PursuitArtist(Artist):
         self.size = setup.size
         self.teammates = setup.seats_of(Role.TEAMMATE)
         self.of_tasks = len(setup.tasks) > 1
-        self.subject = "task" if self.of_tasks else "type"
-        self.hypotheses = [t.name for t in setup.tasks] if self.of_tasks else setup.believed_types
-        self.belief_title = f"Belief in each {self.subject}"
+        if self.of_tasks:
+            self.subject, self.belief_title = "task", "Belief in each task"
+            self.hypotheses = [task.name for task in setup.tasks]
+            self.about, self.truths = [""], [self.hypotheses[setup.task]]
+        else:
+            self.subject, self.belief_title = "type", "Belief in the likeliest types"
+            self.hypotheses = list(setup.believed_types)
+            self.about = [f"agent {seat}" for seat in self.teammates]
+            self.truths = [setup.seats[seat].policy for seat in self.teammates]
         self.ground = np.full((*setup.size[::-1], 3), style.FLOOR, np.uint8)
 
     def draw(self, board: Board, scene: Scene) -> None:
@@ -88,22 +94,22 @@ class PursuitArtist(Artist):
         return [tuple(frame.state["positions"][-1].tolist())] if frame.finished else []
 
     def verdict(self, scene: Scene) -> list[str]:
-        belief = self.followed(scene.belief)
-        truth = sorted({self.setup.seats[seat].policy for seat in self.teammates})
-        if self.of_tasks:
-            truth = [self.setup.tasks[self.setup.task].name]
-        if not len(belief):
-            headline = f"{scene.learner_name} holds no belief"
-        elif belief.max() <= 0.5:
-            headline = f"{scene.learner_name} is unsure of the {self.subject}"
+        beliefs, who = self._beliefs(scene.belief), scene.learner_name
+        bets = [self.hypotheses[row.argmax()] if row.max() > 0.5 else None for row in beliefs]
+        if not bets:
+            headline = f"{who} holds no belief"
+        elif not any(bets):
+            headline = f"{who} is unsure of the {self.subject}"
+        elif len(bets) == 1:
+            headline = f"{who} bets on {bets[0]} ({beliefs.max():.0%})"
         else:
-            likeliest = self.hypotheses[belief.argmax()]
-            headline = f"{scene.learner_name} bets on {likeliest} ({belief.max():.0%})"
+            headline = f"{who} bets on a type for {sum(map(bool, bets))} of {len(bets)} teammates"
         if not scene.look.truth:
             return [headline, f"The truth is hidden. Which {self.subject} do you see?"]
-        if len(truth) == 1:
-            return [headline, f"The true {self.subject} is {truth[0]}."]
-        return [headline, f"The true types are {', '.join(truth)}."] if truth else [headline]
+        if len(self.truths) == 1:
+            return [headline, f"The true {self.subject} is {self.truths[0]}."]
+        right = sum(bet == truth for bet, truth in zip(bets, self.truths, strict=False))
+        return [headline, f"It has {right} of {len(bets)} right."] if bets else [headline]
 
     def inspect(self, scene: Scene, seat: int) -> list[str]:
         position = tuple(scene.frame.state["positions"][seat].tolist())
@@ -116,41 +122,41 @@ class PursuitArtist(Artist):
         return lines
 
     def table(self, canvas: Canvas, scene: Scene) -> Table:
-        if not len(self.followed(scene.belief)):
+        if not len(beliefs := self._beliefs(scene.belief)):
             return Table([], [])
 
         def name(box: FRect, row: int) -> None:
             canvas.text(self.hypotheses[row], box, 12, style.series(row))
 
-        def column(title: str, belief: Floats, truth: str) -> Column:
+        def column(belief: Floats, truth: str, about: str) -> Column:
             def draw(box: FRect, row: int) -> None:
                 track = FRect(box.x + 14, box.y, box.w - 14, box.h)
                 widgets.bar(canvas, track, belief[row], style.series(row), f"{belief[row]:.0%}")
                 if scene.look.truth and self.hypotheses[row] == truth:
                     canvas.stamp(style.ARROW, (box.x + 5, box.centery), 5, style.TEXT)
 
-            return Column(title, 400 / (1 if self.of_tasks else len(self.teammates)), draw)
+            return Column(about.capitalize() or "Belief", 400 / len(beliefs), draw)
 
-        if self.of_tasks:
-            columns = [column("Belief", scene.belief["tasks"], self.hypotheses[self.setup.task])]
-        else:
-            columns = [
-                column(f"Agent {seat}", scene.belief["types"][seat], self.setup.seats[seat].policy)
-                for seat in self.teammates
-            ]
-        columns.insert(0, Column(self.subject.capitalize(), 180, name))
+        columns = [Column(self.subject.capitalize(), 180, name)]
+        columns += map(column, beliefs, self.truths, self.about)
         keys = [Key(style.ARROW, style.TEXT, "truth")] if scene.look.truth else []
         return Table(range(len(self.hypotheses)), columns, keys)
 
     def followed(self, mind: Fields) -> Floats:
-        """The belief in each task, or in each type as a mean over the teammates."""
-        if self.of_tasks:
-            return np.asarray(mind.get("tasks", ()))
-        if "types" in mind and self.teammates:
-            return np.asarray(mind["types"][self.teammates].mean(axis=0))
-        return np.empty(0)
+        return self._beliefs(mind).ravel()
 
     def tracks(self, scene: Scene) -> list[Track]:
-        """Unnamed, since the table above gives their colours."""
-        order = np.argsort(-self.followed(scene.belief), kind="stable").tolist()
-        return [Track(row, "", style.series(row)) for row in order]
+        """Every task, or the type that each teammate is now taken for. The table has the key."""
+        return [
+            Track(number * len(belief) + row, self.about[number], style.series(row))
+            for number, belief in enumerate(self._beliefs(scene.belief))
+            for row in np.argsort(-belief).tolist()[: None if self.of_tasks else 1]
+        ]
+
+    def _beliefs(self, mind: Fields) -> Floats:
+        """As [question, hypothesis]: the one about the task, or one for each teammate."""
+        if self.of_tasks and "tasks" in mind:
+            return np.atleast_2d(mind["tasks"])
+        if not self.of_tasks and "types" in mind:
+            return np.asarray(mind["types"])[self.teammates]
+        return np.empty((0, 0))

@@ -1,0 +1,305 @@
+from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from adhoclab.sim.foraging.setup import Parameters
+from adhoclab.sim.frame import Frame, Role
+from adhoclab.viz import canvas, style
+from adhoclab.viz.board import Board
+from adhoclab.viz.history import MAX_SAMPLES, History, Sample
+from adhoclab.viz.options import Overlay
+from adhoclab.viz.worlds import ARTISTS
+
+QUICK = {"learner__policy": "greedy", "adversary__policy": "random"}
+FOG = {**QUICK, "learner__radius": 0.25, "learner__angle": 0.5}
+EPISODES = {
+    "paper": ("foraging", {}),
+    "three agents": ("foraging", {"teammates__count": 1, "size": (12, 5), "items": 5}),
+    "fifty agents": (
+        "foraging",
+        {
+            **QUICK,
+            "teammates__count": 44,
+            "teammates__types": ("l1", "l2", "l3", "l4", "f1", "f2"),
+            "adversary__count": 4,
+            "learner__count": 2,
+            "learner__estimator": "prior",
+        },
+    ),
+    "no learner": ("foraging", {"learner__count": 0, "adversary__count": 0}),
+    "alone": ("foraging", {**QUICK, "teammates__count": 0, "adversary__count": 0}),
+    "fog": ("foraging", FOG),
+    "pursuit": ("pursuit", {"learner__iterations": 50}),
+    "no belief": ("pursuit", {"learner__policy": "random"}),
+    "task pursuit": ("task-pursuit", {"learner__policy": "ol"}),
+}
+
+
+def near(colour, other):
+    return np.abs(np.subtract(colour, other)).max() <= 4
+
+
+def differ(picture, other):
+    return not np.array_equal(picture, other)
+
+
+@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080), (700, 900)])
+@pytest.mark.parametrize("episode", EPISODES)
+def test_no_text_overlaps_or_is_cut_off(episode, size, recorded, view, monkeypatch):
+    name, overrides = EPISODES[episode]
+    viewer = view(recorded(name, **overrides), size)
+    written, text = [], canvas.Canvas.text
+
+    def watched(self, words, box, size=13, *style, bold=False, **more):
+        place = text(self, words, box, size, *style, bold=bold, **more)
+        if self.surface.get_clip() == self.surface.get_rect():  # not a label on the board
+            assert place.w == round(self.width_of(words, size, bold) * self.scale), words
+            assert self.surface.get_rect().contains(place), words
+            written.append((words, place.inflate(0, -place.h // 4)))  # less the leading
+        return place
+
+    monkeypatch.setattr(canvas.Canvas, "text", watched)
+    look, last = viewer.playback.look, viewer.playback.reel.last
+    for position, look.selected, look.truth in [(0, None, 1), (last, 0, 1), (last / 2, None, 0)]:
+        written.clear()
+        viewer.at(position)
+        assert len(written) > 20
+        assert not [(a, b) for (a, x), (b, y) in combinations(written, 2) if x.colliderect(y)]
+
+
+def test_the_help_fits_with_every_command(live, view, monkeypatch):
+    viewer = view(live(**FOG, learner__count=2), piloted=True)
+    shortened, results = canvas.shortened, []
+    monkeypatch.setattr(
+        canvas, "shortened", lambda *given: results.append(shortened(*given)) or results[-1]
+    )
+    viewer.press("h")
+    assert {"Play north", "Quit", "The next learner's mind"} <= set(results)
+    assert not [words for words in results if words.endswith("…")]
+
+
+@pytest.mark.parametrize("name", ["paper", "pursuit", "task pursuit"])
+def test_frames_are_not_blank_and_change_within_a_step(name, recorded, view):
+    scenario, overrides = EPISODES[name]
+    viewer = view(recorded(scenario, **overrides))
+    board = viewer.canvas.pixels(viewer.lens.visible)
+    pictures = [
+        viewer.at(position).pixels()[board.left : board.right, board.top : board.bottom]
+        for position in (0, 0.5, 1, 0)
+    ]
+    assert pictures[0].std() > 10
+    assert all(differ(*pair) for pair in combinations(pictures[:3], 2))
+    assert not differ(pictures[0], pictures[3])
+
+
+def test_every_world_with_an_artist_is_tested_here(recorded):
+    assert {recorded(name, **keys).setup.world for name, keys in EPISODES.values()} == set(ARTISTS)
+
+
+def test_things_are_drawn_in_their_own_cells_on_a_board_that_is_not_square(recorded, view):
+    viewer = view(recorded(**EPISODES["three agents"][1]), overlays=frozenset()).at(0)
+    setup = viewer.playback.reel.footage.setup
+    colours = {Role.LEARNER: style.BLUE, Role.TEAMMATE: style.GREEN, Role.ADVERSARY: style.RED}
+    for seat in setup.seats:
+        assert near(viewer.colour(seat.position[0] - 0.25, seat.position[1]), colours[seat.role])
+    for x, y in setup.obstacles:
+        assert near(viewer.colour(x, y), style.WALL)
+    for item in setup.items:
+        red, green, blue = viewer.colour(item.position[0], item.position[1] - 0.3)
+        assert min(red, green) > blue + 50
+
+
+def test_a_board_of_200_by_200_fits_the_window(recorded, view):
+    footage = recorded(steps=1, size=(200, 200), teammates__count=1, **QUICK)
+    viewer = view(footage)
+    assert viewer.canvas.area.contains(viewer.lens.box)
+    assert viewer.lens.box.inflate(1, 1).contains(viewer.lens.board)
+    assert viewer.lens.board.h > 0.7 * viewer.canvas.area.h
+    for seat in footage.setup.seats:
+        assert near(viewer.colour(*seat.position), style.TOKENS[seat.role][1])
+
+
+@pytest.mark.parametrize("overlay", Overlay)
+def test_each_overlay_draws_something(overlay, recorded, view):
+    viewer = view(recorded(**FOG) if overlay == Overlay.FOG else recorded(), overlays=frozenset())
+    board = viewer.canvas.pixels(viewer.lens.visible)
+    without = viewer.at(3).pixels()[: board.right, : board.bottom]
+    viewer.playback.toggle(overlay)
+    assert differ(without, viewer.at(3).pixels()[: board.right, : board.bottom])
+
+
+def test_a_selected_cone_covers_the_cells_that_the_rules_say_are_seen(live, view):
+    footage = live(items=1, obstacles=0, teammates__parameter_range=[0.3, 0.45], max_steps=1)
+    model, seat = footage.choose.__self__, footage.setup.seats_of(Role.TEAMMATE)[0]
+    seen = model.views[seat].through_cone(seat, footage.setup.seats[seat].parameters).seen
+    viewer = view(footage, overlays=frozenset())
+    viewer.playback.select(seat)
+    cells = [(x, y) for y in range(20) for x in range(20)]
+    viewer.at(0)
+    plain = [viewer.colour(*cell) for cell in cells]
+    viewer.playback.toggle(Overlay.CONES)
+    viewer.at(0)
+    tinted = np.array([viewer.colour(*cell) != was for cell, was in zip(cells, plain, strict=True)])
+    assert seen.sum() > 15
+    assert (tinted != seen).sum() <= 4  # cells on its edge, and under agents
+
+
+def test_fog_darkens_what_is_out_of_sight(recorded, view):
+    viewer = view(recorded(**FOG), overlays=frozenset({Overlay.FOG})).at(8)
+    mind = viewer.playback.scene().belief
+    light = np.array([sum(viewer.colour(x, y)) for y in range(20) for x in range(20)])
+    seen, explored = mind["seen"], mind["explored"]
+    levels = [np.median(light[cells]) for cells in (seen, explored & ~seen, ~explored)]
+    assert levels[0] > sum(style.FLOOR) > levels[1] > levels[2]
+
+
+def test_in_fog_with_the_truth_hidden_only_agents_in_sight_are_drawn(recorded, view):
+    viewer = view(recorded(**FOG), truth=False).at(8)
+    scene = viewer.playback.scene()
+    in_sight = {
+        seat
+        for seat, (x, y) in enumerate(scene.frame.state["positions"])
+        if scene.belief["seen"][y * 20 + x]
+    }
+    drawn = {seat for box, seat in viewer.canvas.agents if viewer.lens.box.collidepoint(box.center)}
+    assert drawn == in_sight
+    assert len(drawn) < 7
+
+
+def with_another_truth(footage):
+    """The same behaviour and beliefs, from other roles, types, parameters, plans and task."""
+    setup, learner = footage.setup, footage.setup.seats_of(Role.LEARNER)[0]
+    if setup.world == "foraging":
+        swap = {Role.TEAMMATE: Role.ADVERSARY, Role.ADVERSARY: Role.TEAMMATE}
+        other = {"policy": "l1", "parameters": Parameters(0.2, 0.2, 0.2)}
+        seats = [
+            replace(seat, role=swap[seat.role], **other) if seat.role in swap else seat
+            for seat in setup.seats
+        ]
+        setup = replace(setup, seats=tuple(seats))
+    else:
+        seats = [
+            replace(seat, policy="teammate-aware") if seat.role == Role.TEAMMATE else seat
+            for seat in setup.seats
+        ]
+        setup = replace(setup, seats=tuple(seats), task=(setup.task + 1) % len(setup.tasks))
+    frames = (
+        replace(
+            frame,
+            minds=tuple(mind if seat == learner else {} for seat, mind in enumerate(frame.minds)),
+            metrics={"reward": frame.metrics["reward"]},
+        )
+        for frame in footage.frames
+    )
+    return replace(footage, setup=setup, frames=frames, settings={"description": "A spoiler"})
+
+
+@pytest.mark.parametrize("episode", ["paper", "pursuit", "task pursuit"])
+def test_a_hidden_truth_changes_no_pixel(episode, recorded, view):
+    name, overrides = EPISODES[episode]
+    one, other = recorded(name, **overrides), with_another_truth(recorded(name, **overrides))
+    viewers = view(one), view(other)
+    assert differ(*(viewer.at(2).pixels() for viewer in viewers))
+    for selected in (None, *range(len(one.setup.seats))):
+        for viewer in viewers:
+            viewer.playback.look.truth, viewer.playback.look.selected = False, selected
+        assert not differ(*(viewer.at(2).pixels() for viewer in viewers)), selected
+
+
+@pytest.mark.parametrize(
+    ("suspicion", "adversaries", "expected"),
+    [
+        ({1: 0.9}, [1], ["suspects agent 1 (90%)", "It is right. The adversary is agent 1."]),
+        ({2: 0.6}, [1], ["suspects agent 2 (60%)", "It is wrong. The adversary is agent 1."]),
+        ({}, [], ["suspects nobody", "It is right. There is no adversary."]),
+        (
+            {1: 0.5, 2: 0.5},
+            [1, 3],
+            [
+                "wonders about agents 1 and 2",
+                "It is still looking. The adversaries are agents 1 and 3.",
+            ],
+        ),
+    ],
+)
+def test_the_verdict(suspicion, adversaries, expected, recorded, view):
+    playback = view(recorded()).playback
+    scene, artist = playback.scene(), playback.reel.artist
+    roles = [Role.LEARNER] + [
+        Role.ADVERSARY if i in adversaries else Role.TEAMMATE for i in range(1, 7)
+    ]
+    seats = tuple(
+        replace(seat, role=role) for seat, role in zip(scene.setup.seats, roles, strict=True)
+    )
+    artist.setup = replace(scene.setup, seats=seats)
+    mind = {"adversary": np.array([suspicion.get(seat, 0) for seat in range(7)])}
+    scene = replace(scene, setup=artist.setup, frame=replace(scene.frame, minds=(mind,)))
+    assert artist.verdict(scene) == [f"The learner {expected[0]}", expected[1]]
+
+
+def test_an_agent_crossing_the_edge_of_a_torus_is_on_both_sides(recorded, view):
+    viewer = view(recorded("pursuit", **EPISODES["pursuit"][1]))
+    frame, following = (
+        Frame(0, (), False, {"positions": np.array([[x, 4]])}, (), {}) for x in (9, 0)
+    )
+    scene = replace(viewer.playback.scene(), frame=frame, following=following, blend=0.5)
+    board = Board(viewer.canvas, viewer.lens, (10, 10), torus=True)
+    (halfway,) = board.positions(scene)
+    assert halfway == (9.5, 4)
+    assert {x for x, _ in board.spots(halfway)} == {viewer.lens.board.left, viewer.lens.board.right}
+
+
+def test_roles_differ_in_shape_as_well_as_colour():
+    shapes, colours = zip(*(style.TOKENS[role] for role in Role), strict=True)
+    assert len(set(shapes)) == len(set(colours)) == len(Role)
+
+
+def test_any_description_is_drawn_on_its_own_line(recorded, view):
+    odd = "a\0b\n{c} 🙂 \ud800" + "long " * 9999
+    footages = [
+        replace(recorded(max_steps=1), settings={"description": each}) for each in ("", odd)
+    ]
+    plain, described = (view(footage).pixels() for footage in footages)
+    rows = np.flatnonzero((plain != described).any(axis=(0, 2)))
+    assert 34 <= rows.min() < rows.max() <= 52
+
+
+def test_history_stays_small_and_evenly_spread():
+    history = History()
+    for step in range(10_000):
+        history.add(Sample(step, {}, {}), [(0, 0)] * (step == 77))
+    steps = [sample.step for sample in history.before(10_000)]
+    assert MAX_SAMPLES / 2 <= len(steps) <= MAX_SAMPLES
+    assert steps == list(range(0, 10_000, steps[1]))
+    assert [event.step for event in history.events_in(76, 77)] == [77]
+    assert not history.events_in(77, 9999)
+
+
+def test_a_mixed_team_of_predators_is_judged_one_by_one(recorded, view):
+    lineup = ("greedy", "teammate-aware", "greedy")
+    playback = view(recorded("pursuit", 1, teammates__lineup=lineup)).playback
+    scene, artist = playback.scene(), playback.reel.artist
+    assert scene.setup.believed_types[:2] == lineup[:2]
+    types = np.array([[0.9, 0.1, 0, 0], [0.6, 0.4, 0, 0], [0.2, 0.2, 0.2, 0.4], [1, 0, 0, 0]])
+    scene = replace(scene, frame=replace(scene.frame, minds=({"types": types},) * 5))
+    assert artist.verdict(scene) == [
+        "The learner bets on a type for 2 of 3 teammates",
+        "It has 1 of 3 right.",
+    ]
+    followed = artist.followed(scene.belief)
+    assert [followed[track.column] for track in artist.tracks(scene)] == [0.9, 0.6, 0.4]
+
+
+def test_a_users_own_meaning_of_a_key_is_not_drawn(recorded, view):
+    def with_plans(plans):
+        footage = recorded()
+        frames = (
+            replace(frame, minds=tuple({**mind, **plans} for mind in frame.minds))
+            for frame in footage.frames
+        )
+        return view(replace(footage, frames=frames)).at(2).pixels()
+
+    odd = {"target": (3, 4), "route": "home", "visits": np.ones((20, 20))}
+    assert not differ(with_plans(odd), with_plans(dict.fromkeys(odd)))
