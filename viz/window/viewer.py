@@ -20,6 +20,7 @@ DRAG_THRESHOLD = 4  # points: a press that moves less is a click
 
 
 def has_display() -> bool:
+    os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)  # or Wayland prints an error when tried
     try:
         pygame.display.init()  # and not pygame.init(), which complains where there is no sound
     except pygame.error:
