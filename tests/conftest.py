@@ -1,9 +1,38 @@
 import os
 
+import pytest
 from hypothesis import settings
+
+import adhoclab
 
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 
 # Seeded and quick. No deadline, since the first example may have to compile.
 settings.register_profile("adhoclab", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("adhoclab")
+
+
+@pytest.fixture
+def drawn():
+    """Builds a foraging model from a map. Agents are keywords, and are seated in letter order."""
+
+    def build(picture, weights=None, overrides=None, seed=0, **agents):
+        table = {"world": "foraging", "map": picture, "weights": weights or {}, "agents": agents}
+        return adhoclab.model(table, seed, overrides)
+
+    return build
+
+
+@pytest.fixture
+def play():
+    """Plays one step for each string, such as "NL": a letter for each seat, or - for its policy."""
+
+    def steps(model, *turns):
+        for turn in turns:
+            for seat, letter in enumerate(turn):
+                if letter != "-":
+                    model.choose(seat, "NSEWL".index(letter))
+            model.step()
+        return model.frame()
+
+    return steps

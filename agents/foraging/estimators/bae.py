@@ -25,9 +25,8 @@ from adhoclab.sim.foraging import rules
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 from adhoclab.sim.policy import Briefing, Transition
 
-_SEARCH = SearchOptions(iterations=50, depth=20)  # for each suspect
-SHARPNESS = 1.0
-PLIES = 1
+_SEARCH = SearchOptions(iterations=100, depth=10)  # for each suspect
+SHARPNESS = 0.3  # how much an adversary prefers an action for each standard deviation of harm
 _FLOOR = 1e-6
 
 
@@ -65,10 +64,12 @@ class Bae(OeataA):
     """An action is the likelier to be an adversary's, the more it lowers the team's value."""
 
     def __init__(self, briefing: Briefing[LearnerOptions]) -> None:
-        self.guilt = (np.arange(briefing.seats) != briefing.seat) / max(briefing.seats - 1, 1)
+        self.guilt: Floats = (np.arange(briefing.seats) != briefing.seat) / max(
+            briefing.seats - 1, 1
+        )
         super().__init__(briefing)
         self.imagination = Imagination(self.seat, self.rng, GATHERER, paired=True)
-        self.search = Search(_search, _SEARCH, rules.ACTIONS, self.rng, paired=True, plies=PLIES)
+        self.search = Search(_search, _SEARCH, rules.ACTIONS, self.rng, paired=True)
 
     def observe(self, transition: Transition[ForagingView]) -> None:
         with self.briefing.effort.timed():
@@ -79,7 +80,7 @@ class Bae(OeataA):
         self._belief = self._belief._replace(adversary=self.guilt)
 
     def suspicion(self) -> Floats:
-        return np.asarray(self.guilt)
+        return self.guilt
 
     def _evidence(self, view: ForagingView, actions: Ints) -> Floats:
         """How much likelier each other agent's action is from an adversary than by chance."""
@@ -92,7 +93,6 @@ class Bae(OeataA):
                 self.briefing.effort.simulated_steps += steps
                 values = self.search.statistics()["values"]
                 harm = (values.mean() - values) / (values.std() + 1e-9)
-                evidence[suspect] = normalised(np.exp(SHARPNESS * harm))[actions[suspect]] * len(
-                    harm
-                )
+                chances = normalised(np.exp(SHARPNESS * harm))
+                evidence[suspect] = chances[actions[suspect]] * rules.ACTIONS
         return evidence[self.others]

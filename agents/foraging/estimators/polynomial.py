@@ -67,7 +67,7 @@ class Aga(Polynomial):
     """Approximate gradient ascent."""
 
     degree = 2
-    rate = 0.1
+    rate = 0.02
     spread = 0.25  # how near to the estimate a sample must be to speak for its type
 
     def credence(self) -> Floats:
@@ -83,7 +83,7 @@ class Abu(Polynomial):
     """Approximate Bayesian updating."""
 
     degree = 4
-    temper = 1.0
+    temper = 0.5  # the steps of one walk repeat each other, so each counts for less
 
     def __init__(self, briefing: Briefing[LearnerOptions]) -> None:
         super().__init__(briefing)

@@ -1,0 +1,113 @@
+import numpy as np
+import pytest
+
+import adhoclab
+from adhoclab.agents.foraging.estimators.base import Belief, Estimator
+from adhoclab.agents.foraging.guesses import ROVER
+from adhoclab.agents.foraging.likelihood import SLIP, chance_of
+from adhoclab.scenarios.foraging.names import ESTIMATORS
+
+QUICK = {"adversary.policy": "random", "learner.policy": "greedy"}
+WATCHER = {"role": "learner"}
+
+
+def mean(field, episodes, **overrides):
+    settings = QUICK | {key.replace("__", "."): value for key, value in overrides.items()}
+    return np.mean([adhoclab.run("foraging", seed, settings)[field] for seed in range(episodes)])
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS.entries)
+def test_a_belief_survives_what_it_thought_impossible(estimator):
+    strangers = {"teammates.types": ["l4", "f1"], "learner.types": ["l1", "l2"], "items": 10}
+    weak = {"teammates.parameter_range": [0.1, 0.4], "learner.parameter_range": [0.9, 1]}
+    overrides = QUICK | strangers | weak | {"learner.estimator": estimator, "teammates.noise": 0.3}
+    model = adhoclab.model("foraging", 0, overrides | {"max_steps": 60})
+    for frame in model.frames():
+        belief = frame.minds[model.learners[0].seat]
+        assert np.all((belief["adversary"] >= 0) & (belief["adversary"] <= 1))
+        assert belief["types"].sum(axis=1) == pytest.approx(1)
+        assert np.all((belief["parameters"] > 0) & (belief["parameters"] <= 1))
+
+
+@pytest.mark.parametrize(
+    ("estimator", "field", "at_most"),
+    [
+        ("oracle", "type_error", 0),
+        ("oracle", "adversary_error", 0),
+        ("oracle", "parameter_error", 0),
+        ("oeata-a", "adversary_error", 0.15),
+        ("oeata-a", "type_error", 0.3),
+        ("pomcp", "adversary_error", 0.15),
+        ("pomcp", "type_error", 0.3),
+        ("aga", "type_error", 0.2),
+        ("aga", "parameter_error", 0.115),
+        ("abu", "type_error", 0.2),
+        ("abu", "parameter_error", 0.1),
+        ("bae", "adversary_error", 0.6),
+        ("bayes", "adversary_error", 0.01),
+        ("bayes", "type_error", 0.05),
+        ("bayes", "parameter_error", 0.065),
+    ],
+)
+def test_estimators_learn(estimator, field, at_most):
+    assert mean(field, 6, items=40, learner__estimator=estimator) <= at_most
+
+
+def test_the_prior_learns_nothing_and_oeata_suspects_nobody():
+    assert mean("type_error", 1, learner__estimator="prior") == 0.5
+    assert mean("adversary_error", 1, learner__estimator="prior") == pytest.approx(5 / 6)
+    assert mean("adversary_error", 1, learner__estimator="oeata") == 1
+
+
+@pytest.mark.parametrize("adversaries", [0, 2])
+def test_bayes_does_not_assume_one_adversary(adversaries):
+    settings = {"learner__estimator": "bayes", "adversary__count": adversaries}
+    assert mean("false_alarm", 5, **settings) < 0.1
+    assert not adversaries or mean("adversary_error", 5, **settings) < 0.05
+
+
+def test_bayes_does_not_take_a_stranger_for_an_adversary():
+    strangers = {"teammates__types": ["l3", "l4"], "learner__types": ["l1", "l2"]}
+    assert mean("false_alarm", 5, learner__estimator="bayes", **strangers) < 0.2
+
+
+def test_bayes_reads_a_level_from_a_lift_and_a_failure(drawn, play):
+    cast = {"A": WATCHER, "B": {"level": 0.75, "facing": "west"}}
+    overrides = {"learner.estimator": "bayes", "learner.policy": "random"}
+    model = drawn("aBb\n...\nA..", {"a": 0.7, "b": 0.8}, overrides, **cast)
+    belief = play(model, "SL", "SE", "SL", "SL").minds[0]
+    assert belief["parameters"][1, 1, 0] == pytest.approx(0.75, abs=0.015)
+    assert belief["types"][1, 1] > 0.95  # an l1 never heaves at what it cannot lift
+    assert belief["adversary"][1] == 0  # an adversary never lifts
+
+
+def test_bayes_unmasks_one_who_fails_to_lift_a_feather(drawn, play):
+    cast = {"A": WATCHER, "B": {"role": "adversary", "facing": "west"}}
+    overrides = {"learner.estimator": "bayes", "learner.policy": "random"}
+    model = drawn("a..B\nA...", {"a": 0.1}, {**overrides, "adversary.policy": "mimic"}, **cast)
+    assert play(model, "SW", "SW").minds[0]["adversary"][1] < 0.15
+    assert play(model, "SL", "SL").minds[0]["adversary"][1] > 0.99
+
+
+def test_the_chances_of_all_actions_sum_to_one():
+    for ways in range(1, 32):
+        assert sum(chance_of(action, ways) for action in range(5)) == pytest.approx(1)
+    assert chance_of(0, 0b10) == pytest.approx(SLIP / 5)
+
+
+def test_samples_follow_the_belief():
+    class Fixed(Estimator):
+        def belief(self):
+            parameters = np.broadcast_to([[0.6], [0.9]], (7, 2, 3))
+            return Belief(suspicion, np.tile([0.25, 0.75], (7, 1)), parameters)
+
+    suspicion = np.array([0.5, 0.3, 0.2, 0, 0, 0, 0])
+    briefing = adhoclab.model("foraging", 0, QUICK).learners[0].policy.estimator.briefing
+    samples = Fixed(briefing).sample(4000)
+    guilty = samples["kind"] == ROVER
+    assert guilty.mean(axis=0) == pytest.approx(suspicion, abs=0.03)
+    assert set(guilty.sum(axis=1)) == {1}
+    assert np.array_equal(samples["lifts"], ~guilty)
+    assert np.mean(samples["kind"][:, 5] == 1) == pytest.approx(0.75, abs=0.001)
+    assert abs(np.corrcoef(samples["kind"][:, 5], samples["kind"][:, 6])[0, 1]) < 0.06
+    assert set(samples["level"][samples["kind"] == 1]) == {0.9}
