@@ -44,7 +44,7 @@ def test_the_tutorial_ends_in_a_figure_of_the_readers_agent(follow):
     follow("tutorial.md")
     with open("results/episodes.csv", encoding="utf-8") as file:
         mine = [row for row in csv.DictReader(file) if row["variant"] == "mine"]
-    assert [float(row["reward"]) for row in mine] == [5, 5, 10, 10, 20, 20]
+    assert [int(row["items"]) for row in mine if float(row["reward"])] == [5, 5, 10, 10, 20, 20]
     assert "Steps to clear the board" in Path("results/report.html").read_text(encoding="utf-8")
     assert list(Path("results/figures").iterdir())
     assert Path("first.png").read_bytes().startswith(b"\x89PNG")

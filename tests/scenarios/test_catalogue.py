@@ -6,6 +6,7 @@ import textwrap
 import pytest
 
 import adhoclab
+from adhoclab.scenarios.catalogue import import_class
 from adhoclab.scenarios.foraging.names import LEARNERS
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.sim.errors import BadInputError
@@ -55,6 +56,23 @@ def learner_action(name, **more):
 def test_a_class_in_the_current_folder_plays(write, name):
     write(MINE)
     assert learner_action(name) == 2
+
+
+def test_a_class_stands_for_its_name(write):
+    write(MINE)
+    assert learner_action(import_class("own:Mine")) == 2
+
+
+def test_an_estimator_of_ones_own_is_checked(write):
+    write("""
+    import adhoclab
+
+    class Vague(adhoclab.Estimator):
+        def belief(self):
+            return self.prior()._replace(adversary=[1])
+    """)
+    with pytest.raises(ValueError, match=r"Vague: belief\(\).adversary should have the shape"):
+        learner_action("random", **{"learner.estimator": "own:Vague"})
 
 
 def test_free_options_reach_the_class(write):
