@@ -5,10 +5,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from adhoclab.scenarios.files import SCENARIOS, bundled
+
 if TYPE_CHECKING:
     from adhoclab.scenarios.schema import Scenario
 
-ScenarioArgument = Annotated[str, typer.Argument(help="A bundled name or a TOML file.")]
+ScenarioArgument = Annotated[
+    str,
+    typer.Argument(
+        help="A bundled name or a TOML file.", autocompletion=lambda: list(bundled(SCENARIOS))
+    ),
+]
 SeedOption = Annotated[int, typer.Option(min=0, help="The seed of the first episode.")]
 SetOption = Annotated[
     list[str] | None,

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 MAX_AGENTS = 250
 MAX_ITEMS = 2000
-MAX_DISTANCE_ENTRIES = 500_000_000  # cells × items × planners, at two bytes each
+MAX_DISTANCE_ENTRIES = 500_000_000  # cells × items × planners, at three bytes each
 
 Count = Annotated[int, Field(ge=0, le=MAX_AGENTS)]
 

@@ -18,6 +18,8 @@ THIN = 2e-3  # particles lighter than this share of the heaviest are resampled
 WRONG_LEVEL = 0.003  # the chance of a lift, or of a failure, that the level forbids
 HABIT_PRIOR = 3.0  # pseudo-counts of each action, for an erratic adversary
 _NEGLIGIBLE = 1e-3
+_LIKELY = 0.3  # the least belief in an aim for it to be imagined
+_LEAST_HONESTY = 1e-30
 
 
 class Dossier(NamedTuple):
@@ -137,7 +139,7 @@ def _resample(dossier: Dossier) -> None:
         heaviest = max(heaviest, weight)
         heaviest_honest = max(heaviest_honest, weight * dossier.particles[index].lifts)
     # An agent can always clear its name by lifting, so honesty never quite runs out.
-    rescue = max(1.0, 1e-30 * total / heaviest_honest)
+    rescue = max(1.0, _LEAST_HONESTY * total / heaviest_honest)
     kept, credit = 0, uniform(dossier.stream)
     for index in range(dossier.alive[0]):
         honest = dossier.particles[index].lifts
@@ -188,7 +190,7 @@ def draw(dossier: Dossier, guesses: Guesses) -> None:
         while credit >= stride and filled < len(guesses):
             guesses[filled] = guess
             if dossier.strayed[index] > dossier.tracked[index]:
-                sure = dossier.aims[aim] > 0.3 and aim < len(dossier.aims) - 1
+                sure = dossier.aims[aim] > _LIKELY and aim < len(dossier.aims) - 1
                 guesses[filled].target = aim if sure else NO_ITEM
             credit -= stride
             filled += 1

@@ -5,9 +5,9 @@ An errand is an item, and the axis to close first, which settles the side that i
 
 from typing import NamedTuple
 
-from adhoclab.agents.foraging.appraisal import ranked_item, sideways_first, work_left
 from adhoclab.agents.foraging.distances import Table, one_of, ways_to
 from adhoclab.agents.foraging.imagination import Imagined, play_step, return_to_present
+from adhoclab.agents.foraging.task_uct.appraisal import ranked_item, sideways_first, work_left
 from adhoclab.agents.search import Budget, Tree, search
 from adhoclab.sim.arrays import Floats, Ints
 from adhoclab.sim.chance import Stream

@@ -2,11 +2,17 @@
 
 import numpy as np
 
-from adhoclab.agents.foraging.errands import ERRANDS, SHORTLIST, Errands, approach, search_errands
 from adhoclab.agents.foraging.guesses import GATHERER
 from adhoclab.agents.foraging.imagination import Imagination
 from adhoclab.agents.foraging.learner import LearnerBriefing
 from adhoclab.agents.foraging.planners import MAX_SAMPLES
+from adhoclab.agents.foraging.task_uct.errands import (
+    ERRANDS,
+    SHORTLIST,
+    Errands,
+    approach,
+    search_errands,
+)
 from adhoclab.agents.foraging.walkers import Walker
 from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.search import Search

@@ -1,0 +1,1 @@
+"""The learner that searches over which item to take next."""
