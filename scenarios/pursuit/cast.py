@@ -53,9 +53,7 @@ def _positions(scenario: PursuitScenario, seats: int, seed: int) -> list[tuple[i
 
 def build_model(scenario: PursuitScenario, setup: PursuitSetup, seed: int) -> PursuitModel:
     policies = [_policy(scenario, Truth(setup), seat, seed) for seat in range(len(setup.seats))]
-    for seat, agent in enumerate(scenario.cast.values()):
-        policies[seat] = agent.direct(policies[seat])
-    return PursuitModel(setup, policies, seed)
+    return PursuitModel(setup, scenario.with_scripts(policies), seed)
 
 
 def _policy(scenario: PursuitScenario, truth: Truth, seat: int, seed: int) -> Policy[Any]:
