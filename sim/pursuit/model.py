@@ -29,7 +29,6 @@ class PursuitModel(GridEpisode[PursuitView]):
         super().__init__(setup, policies, seed)
         self.referee = rules.make_referee(self.board, self.cells, self.stream)
         self.reward += self.caught
-        self.lay_grid()
 
     @property
     def layout(self) -> Grid:

@@ -123,7 +123,7 @@ def test_chances_follow_the_definition(definition, at):
 def assigned_side(at):
     waiting, sides = list(at.predators), list(at.sides)
     while True:
-        nearest = {who: min(sides, key=lambda side: at.distance(who, side)) for who in waiting}  # noqa: B023
+        nearest = {who: min(sides, key=lambda side: at.distance(who, side)) for who in waiting}
         chooser = max(waiting, key=lambda who: at.distance(who, nearest[who]))
         if chooser == at.me:
             return nearest[chooser]
