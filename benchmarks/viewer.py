@@ -37,7 +37,7 @@ PEAK = (
 
 
 def rows() -> Iterator[tuple[str, str, str, str]]:
-    os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+    os.environ["SDL_VIDEODRIVER"] = "dummy"
     with TemporaryDirectory() as folder:
         paper = _record(Path(folder, "paper.rec"), {})
         endless = _record(Path(folder, "endless.rec"), ENDLESS)
@@ -75,7 +75,7 @@ def _drawing(path: Path) -> Iterator[tuple[str, str, str, str]]:
         seconds = _frame_seconds(viewer, (viewer.playback.reel.last * i / 200 for i in range(200)))
         rate = len(seconds) / sum(seconds)
         yield (
-            f"Window, the paper's setting, all overlays, {width}×{height}",
+            f"Window, the paper's setting, all overlays, {width}×{height}, off screen",
             f"{rate:.0f} frames/s; 95% within {seconds[189] * 1000:.1f} ms",
             "60 frames/s",
             f"{rate / 60:.1f}× (target 1×)",

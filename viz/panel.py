@@ -109,4 +109,4 @@ def _draw_search(canvas: Canvas, box: FRect, scene: Scene) -> None:
 
 
 def _figure(value: float) -> str:
-    return f"{value:.3f}" if abs(value) < 10 else f"{value:.3g}"
+    return f"{value:.{3 if abs(value) < 10 else 1 if abs(value) < 1000 else 0}f}"

@@ -36,6 +36,8 @@ def display_was_chosen() -> bool:
 class Viewer:
     def __init__(self, playback: Playback, size: tuple[int, int] = PAGE_SIZE) -> None:
         pygame.display.init()
+        if pygame.display.get_driver() == "x11":  # where a direct copy beats going through OpenGL
+            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
         title = f"adhoclab: {playback.reel.footage.title}"
         self.window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
         self.window.minimum_size = SMALLEST_WINDOW
