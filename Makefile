@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/installed
-	$(BIN)/adhoclab watch foraging --or-export demo.gif
+	$(BIN)/adhoclab watch foraging-best --or-export demo.gif
 
 test: .venv/installed-dev
 	$(BIN)/pytest

@@ -4,6 +4,7 @@ import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import partial
+from statistics import fmean
 from typing import Any, ClassVar, Generic
 
 import mesa
@@ -151,6 +152,13 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self.finished = self.is_finished()
         self.running = not self.finished and self.elapsed < self.setup.max_steps
         self.metrics = {"reward": self.reward, **self.measure()}
+
+
+def averaged(scores: Sequence[dict[str, float]]) -> dict[str, float]:
+    """Each measure's mean over the learners."""
+    if len(scores) <= 1:
+        return scores[0] if scores else {}
+    return {name: fmean(each[name] for each in scores) for name in scores[0]}
 
 
 def _metric(name: str, model: Episode[Any]) -> float:

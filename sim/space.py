@@ -63,9 +63,6 @@ class GridEpisode(Episode[View]):
         weakref.finalize(self, copyreg.dispatch_table.pop, type(self._cells[0]), None)
         return grid
 
-    def lay_grid(self) -> None:
-        """Nothing to do: the grid lays itself."""
-
     def follow(self, cells: Ints) -> None:
         """Move the players to the cells that the rules gave them."""
         if "grid" not in vars(self):

@@ -98,7 +98,7 @@ def _narrate(episode: "Episode[Any]") -> None:
     from rich.table import Table
 
     console = Console(markup=False, emoji=False, highlight=False)
-    ending = "finished in" if episode.finished else "cut short at"
+    ending = "finished in" if episode.finished else "stopped at the limit of"
     console.print(f"Seed {episode.episode_seed}: {ending} {episode.elapsed} steps.", style="bold")
     debrief = episode.debrief()
     console.print(debrief.headline)

@@ -1,5 +1,6 @@
 """Live agents that choose an item and walk an A* route to it."""
 
+from abc import abstractmethod
 from typing import Any
 
 import numpy as np
@@ -24,9 +25,9 @@ class Walker(Policy[ForagingView]):
         self.target = NO_ITEM
         self.route: list[int] = []  # the cells still to enter; the last is the goal
 
+    @abstractmethod
     def choose(self, view: ForagingView) -> int:
         """The item to go for, or NO_ITEM. `self.target` is the present one, if any."""
-        raise NotImplementedError
 
     def idle(self, view: ForagingView) -> int:
         """What to do with no target or no route."""

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from adhoclab.sim.arrays import Fields, Ints, ints
+from adhoclab.sim.episode import averaged
 from adhoclab.sim.foraging import metrics, rules
 from adhoclab.sim.foraging.setup import ForagingSetup
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
@@ -102,9 +103,7 @@ class ForagingModel(GridEpisode[ForagingView]):
             examiner.errors(learner.policy.mind())
             for examiner, learner in zip(self._examiners, self.learners, strict=True)
         ]
-        if len(errors) <= 1:
-            return errors[0] if errors else {}
-        return {name: sum(each[name] for each in errors) / len(errors) for name in errors[0]}
+        return averaged(errors)
 
     def debrief(self) -> Debrief:
         if not self.learners:
