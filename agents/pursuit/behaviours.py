@@ -70,16 +70,25 @@ def _behave(scene: Scene, seat: int, kind: int, task: int, exactly: bool) -> int
             return press
         circle(scene, seat, away, exactly)
         return BY_CHANCE
-    elif kind == FLANKER:
-        goal = _nearest_post(scene, seat, task)
-        action = STAY if goal == cell else straight_for(scene, cell, goal)
     elif kind != RANDOM:
-        goal = _assigned_side(scene, seat) if kind == AWARE else _vacant_post(scene, seat, task)
-        action = press if goal == cell else shortest_path(scene, cell, goal)
+        goal = _goal(scene, seat, kind, task)
+        if goal == cell:
+            return press
+        if kind == FLANKER:
+            action = straight_for(scene, cell, goal)
+        if action == NO_WAY:
+            action = shortest_path(scene, cell, goal)
     if action != NO_WAY:
         return action
     evenly(scene.chances)
     return BY_CHANCE
+
+
+@inlined
+def _goal(scene: Scene, seat: int, kind: int, task: int) -> int:
+    if kind == AWARE:
+        return _assigned_side(scene, seat)
+    return _nearest_post(scene, seat, task) if kind == FLANKER else _vacant_post(scene, seat, task)
 
 
 @inlined

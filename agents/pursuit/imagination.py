@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adhoclab.agents.pursuit.behaviours import FILLER, draw_action
 from adhoclab.agents.pursuit.chancy import pick
 from adhoclab.agents.pursuit.scene import Scene, make_scene, set_scene, take_bearings
 from adhoclab.agents.search import Budget, Tree, search
-from adhoclab.sim.arrays import Bools, Floats, Ints, ints
+from adhoclab.sim.arrays import Bools, Floats, Ints
 from adhoclab.sim.chance import Stream, below
 from adhoclab.sim.compiled import compiled, inlined
 from adhoclab.sim.pursuit import rules
@@ -24,7 +25,7 @@ class Chase(NamedTuple):
     present: Ints  # [seat]: its cell
     seat: int  # the learner's
     kinds: Ints  # [seat]; the learner's own says how it plays beyond the tree
-    task: Ints  # [1]
+    task: NDArray[np.int64]  # [1]
     scene: Scene
     caught: Bools  # [1]
     actions: Ints  # [seat]
@@ -57,7 +58,7 @@ def imagine(view: PursuitView, seat: int, own_kind: int, models: Ints, stream: S
         present=view.cells.copy(),
         seat=seat,
         kinds=np.full(seats, own_kind, np.int32),
-        task=ints([0]),
+        task=np.zeros(1, np.int64),
         scene=make_scene(view.board, view.cells, stream),
         caught=np.zeros(1, bool),
         actions=np.zeros(seats, np.int32),
@@ -97,7 +98,7 @@ def play_step(chase: Chase, action: int) -> bool:
 
 @inlined
 def _play_out(chase: Chase, action: int, prey_action: int) -> None:
-    scene, actions, task = chase.scene, chase.actions, np.int64(chase.task[0])
+    scene, actions, task = chase.scene, chase.actions, chase.task[0]
     for seat in range(len(scene.bearings)):
         actions[seat] = action if seat == chase.seat else action_of(chase, seat)
     actions[PREY] = prey_action

@@ -134,12 +134,17 @@ def assigned_side(at):
 @settings(max_examples=400)
 @given(positions())
 def test_teammate_aware_takes_a_shortest_path_to_its_side(at):
-    goal, chances = assigned_side(at), at.chances("teammate-aware")
+    assert_goes_shortest_way(at, assigned_side(at), at.chances("teammate-aware"))
+
+
+def assert_goes_shortest_way(at, goal, chances):
     torus = nx.grid_2d_graph(*at.size, periodic=True)
     torus.remove_nodes_from(set(at.points) - {at.me, goal})
     lengths = nx.single_source_shortest_path_length(torus, goal)
     if goal == at.me:
-        assert chances == pytest.approx(at.head_for(at.prey, []))
+        assert chances == pytest.approx(
+            at.head_for(at.prey, []) if goal in at.sides else ONLY[STAY]
+        )
     elif at.me not in lengths:
         assert chances == pytest.approx(EVEN)
     else:
@@ -150,9 +155,14 @@ def test_teammate_aware_takes_a_shortest_path_to_its_side(at):
 @given(positions(seats=3), st.integers(0, 3))
 def test_flanker_heads_for_its_nearer_post(at, task):
     posts = [at.after(at.prey, offset) for offset in FLANKS[task].offsets]
-    goal = min(posts, key=lambda post: at.distance(at.me, post))
-    expected = ONLY[STAY] if goal == at.me else at.head_for(goal, at.points)
-    assert at.chances("flanker", task) == pytest.approx(expected)
+    goal, chances = (
+        min(posts, key=lambda post: at.distance(at.me, post)),
+        at.chances("flanker", task),
+    )
+    if (straight := at.head_for(goal, at.points)) is EVEN:
+        assert_goes_shortest_way(at, goal, chances)
+    else:
+        assert chances == pytest.approx(straight)
 
 
 @pytest.mark.parametrize("name", [*CLASSIC_TYPES, "random"])
