@@ -32,7 +32,8 @@ def progress(sweep: Sweep, saved: int, quiet: bool) -> Iterator[Callable[[list[O
             played += 1
             failed += isinstance(outcome, Failed)
             if isinstance(outcome, Failed) and failed <= MAX_FAILURES_SHOWN:
-                say(f"An episode failed: {outcome.error.splitlines()[-1]}")
+                error = outcome.error if failed == 1 else outcome.error.splitlines()[-1]
+                say(f"An episode failed: {error}")
                 say(f"  {sweep.command(outcome.combination, outcome.seed)}")
         now, done = time.monotonic(), saved + played
         status = f"{sweep.name}: {done:,} of {total:,} episodes"

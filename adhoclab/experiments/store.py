@@ -9,6 +9,7 @@ from typing import Any
 
 from adhoclab import __version__
 from adhoclab.experiments.jobs import Failed, Outcome, Played, StoppedError
+from adhoclab.experiments.sources import digests
 from adhoclab.experiments.sweep import Sweep, describe
 from adhoclab.sim.errors import BadInputError
 
@@ -24,6 +25,7 @@ _TABLES = (
         seconds REAL, PRIMARY KEY (combination, seed))""",
     """failures (combination INTEGER, seed INTEGER, error TEXT, command TEXT,
         PRIMARY KEY (combination, seed))""",
+    "sources (combination INTEGER, module TEXT, digest TEXT, PRIMARY KEY (combination, module))",
 )
 _NOT_OURS = {"SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"}
 
@@ -79,7 +81,7 @@ class Store:
             database.execute("BEGIN")
             if _is_blank(database):
                 self._create()
-            elif difference := self._difference():
+            if difference := self._difference() or self._note_sources():
                 raise BadInputError(
                     f"{folder}: it holds a different experiment ({difference}); choose a new folder"
                 )
@@ -145,6 +147,17 @@ class Store:
                 return f"it has {had} in place of {has}"
             if change := _first_change(json.loads(old[2]), json.loads(new[2])):
                 return change
+        return None
+
+    def _note_sources(self) -> str | None:
+        """Keep the hashes of users' code. Code may be mended until it has a saved episode."""
+        edited = """SELECT 1 FROM sources JOIN episodes USING (combination)
+            WHERE combination = ? AND module = ? AND digest != ?"""
+        for number, combination in enumerate(self.sweep.combinations):
+            for module, digest in digests(combination.scenario.settings()).items():
+                if self.database.execute(edited, source := (number, module, digest)).fetchone():
+                    return f"the module {module} has been edited since"
+                self.database.execute("REPLACE INTO sources VALUES (?, ?, ?)", source)
         return None
 
 

@@ -1,6 +1,7 @@
 import re
 import shlex
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -49,7 +50,9 @@ def test_a_failure_is_reported_with_its_command_and_tried_again(
     assert command(*BATCH) == 1
     failures = Results("out").failures
     assert 0 < len(failures) == 80 - len(rows_of("out")) < 40
-    repeat = re.search("adhoclab run .*", capsys.readouterr().err)[0]
+    said = capsys.readouterr().err
+    assert said.count("in misbehave") == 1
+    repeat = re.search("adhoclab run .*", said)[0]
     assert repeat in list(failures["command"])
     with pytest.raises(RuntimeError, match="out of luck"):
         command(*shlex.split(repeat)[1:])
@@ -105,6 +108,16 @@ def test_a_users_file_is_never_overwritten(lab, command, name):
     (lab / name).write_text("a year of work")
     assert command(*BATCH) == 2
     assert (lab / name).read_text() == "a year of work"
+
+
+def test_an_edited_agent_is_refused_once_it_has_saved_episodes(lab, command, capsys):
+    source = "from adhoclab.agents.basic import Random\nclass Mine(Random):\n    act = {}\n"
+    edit(lab / "sweep.toml", "batch_agents", "edited_agent")
+    for action, status in (("None", 1), ("lambda *_: 0", 0), ("lambda *_: 1 + 1", 2)):
+        (lab / "edited_agent.py").write_text(source.format(action))
+        sys.modules.pop("edited_agent", None)
+        assert command(*BATCH, "--episodes", "1") == status
+    assert "edited_agent has been edited" in capsys.readouterr().err
 
 
 def test_a_folder_in_use_is_refused(lab, command, capsys):
