@@ -69,6 +69,12 @@ def test_it_takes_all_four_sides_and_they_wrap():
     assert (model.finished, model.running, model.result()["reward"]) == (True, False, 1)
 
 
+@pytest.mark.parametrize("absent", "ABCD")
+def test_three_sides_are_not_enough(absent):
+    rows = [row.replace(absent, ".") for row in (".A..", "BPC.", ".D..")]
+    assert drawn([*rows, f"...{absent}"]).running
+
+
 def test_a_prey_that_starts_surrounded_is_caught():
     result = drawn([".A.", "BPC", ".D."]).result()
     assert (result["steps"], result["finished"], result["reward"]) == (0, True, 1)
