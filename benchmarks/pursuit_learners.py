@@ -1,6 +1,7 @@
 """Every pursuit learner on the same seeds of the 10×10 board, beside the floor and the ceiling.
 
 python benchmarks/pursuit_learners.py [EPISODES]
+python benchmarks/pursuit_learners.py gap
 """
 
 import sys
@@ -15,12 +16,13 @@ from adhoclab.scenarios.loading import load_scenario
 Results = list[dict[str, Any]]
 
 TASK_EPISODES = 1000
+GAP_SEEDS = range(10_000, 10_600)
 TRAINING = (0, 100, 1000, 10_000)
 
 
-def play(scenario: str, overrides: dict[str, Any], episodes: int) -> Results:
+def play(scenario: str, overrides: dict[str, Any], seeds: range) -> Results:
     loaded = load_scenario(scenario, overrides)
-    return [adhoclab.run(loaded, seed) for seed in range(episodes)]
+    return [adhoclab.run(loaded, seed) for seed in seeds]
 
 
 def column(results: Results, field: str) -> np.ndarray:
@@ -43,15 +45,27 @@ def ratio(top: np.ndarray, bottom: np.ndarray) -> str:
 
 
 def classic(episodes: int) -> None:
-    print("| Teammates | `random` | A fourth | `q-learning` | `ol` | `plastic` | `oracle` ", end="")
-    print("| `plastic` ÷ `oracle` |\n" + "|---" * 8 + "|")
+    print("| Teammates | `random` | A fourth | `q-learning` | `ol` | `plastic` | `oracle` |")
+    print("|---" * 7 + "|")
     for name in CLASSIC_TYPES:
         team = {"teammates.types": [name], "max_steps": 1000}
         steps = [
-            column(play("pursuit", {**team, "learner.policy": policy}, episodes), "steps")
+            column(play("pursuit", {**team, "learner.policy": policy}, range(episodes)), "steps")
             for policy in ("random", name, "q-learning", "ol", "plastic", "oracle")
         ]
-        print(f"| `{name}` | {' | '.join(map(mean, steps))} | {ratio(*steps[-2:])} |", flush=True)
+        print(f"| `{name}` | {' | '.join(map(mean, steps))} |", flush=True)
+
+
+def gap() -> None:
+    """Only `plastic` and `oracle`, which need many episodes to be told apart."""
+    print("| Teammates | `plastic` | `oracle` | Ratio |\n|---|---|---|---|")
+    for name in CLASSIC_TYPES:
+        team = {"teammates.types": [name], "max_steps": 1000}
+        steps = [
+            column(play("pursuit", {**team, "learner.policy": policy}, GAP_SEEDS), "steps")
+            for policy in ("plastic", "oracle")
+        ]
+        print(f"| `{name}` | {' | '.join(map(mean, steps))} | {ratio(*steps)} |", flush=True)
 
 
 def hidden_task() -> None:
@@ -63,12 +77,15 @@ def hidden_task() -> None:
     learners |= {"`ol`": {"policy": "ol"}, "`plastic`": {}, "`plastic`, η = 0.5": {"eta": 0.5}}
     learners["`oracle`"] = {"policy": "oracle"}
     for name, learner in learners.items():
-        results = play("task-pursuit", {"learner": learner}, TASK_EPISODES)
+        results = play("task-pursuit", {"learner": learner}, range(TASK_EPISODES))
         belief = mean(1 - column(results, "task_error"), 3) if "task_error" in results[0] else ""
         print(f"| {name} | {mean(column(results, 'steps'))} | {belief} |", flush=True)
 
 
 if __name__ == "__main__":
-    hidden_task()
-    print()
-    classic(int(sys.argv[1]) if sys.argv[1:] else 500)
+    if sys.argv[1:] == ["gap"]:
+        gap()
+    else:
+        hidden_task()
+        print()
+        classic(int(sys.argv[1]) if sys.argv[1:] else 500)

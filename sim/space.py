@@ -28,7 +28,7 @@ class Piece(CellAgent):
         return vars(self).get("_mesa_cell")
 
     def remove(self) -> None:
-        vars(self).setdefault("_mesa_cell", None)
+        self.__dict__.setdefault("_mesa_cell", None)
         super().remove()
 
 

@@ -34,7 +34,9 @@ LEARNERS = Catalogue(
     {
         "uct-h": Entry(_IN + "planners:UctH", "Tree search over its own action histories"),
         "uct": Entry(_IN + "planners:Uct", "Tree search with a node for each successor state"),
-        "task-uct": Entry(_IN + "task_uct.planner:TaskUct", "Searches over which item to take next"),
+        "task-uct": Entry(
+            _IN + "task_uct.planner:TaskUct", "Searches over which item to take next"
+        ),
         "greedy": Entry(_IN + "walkers:Greedy", "Always goes for the nearest item"),
         "random": _RANDOM,
     },

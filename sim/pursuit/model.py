@@ -1,10 +1,10 @@
 """Pursuit as a Mesa model."""
 
 from collections.abc import Iterator, Sequence
-from statistics import fmean
 from typing import Any
 
 from adhoclab.sim.arrays import Fields, Ints
+from adhoclab.sim.episode import averaged
 from adhoclab.sim.frame import Debrief
 from adhoclab.sim.grid import Grid
 from adhoclab.sim.policy import Policy
@@ -53,10 +53,8 @@ class PursuitModel(GridEpisode[PursuitView]):
 
     def measure(self) -> dict[str, float]:
         errors = [self._examiner.errors(learner.policy.mind()) for learner in self.learners]
-        if len(errors) > 1:
-            errors = [{name: fmean(each[name] for each in errors) for name in errors[0]}]
         # A prey that is caught where it starts counts too, though no step paid for it.
-        return {"reward": float(self.caught), **(errors[0] if errors else {})}
+        return {"reward": float(self.caught), **averaged(errors)}
 
     def debrief(self) -> Debrief:
         if not self.learners:
