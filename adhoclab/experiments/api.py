@@ -64,7 +64,7 @@ def reproduce(
 ) -> dict[str, "Results"]:
     """Run the named experiments, or all of the papers', each in a folder of its own in `out`."""
     folder = Path(out)
-    loaded = [load_sweep(name, episodes) for name in names or bundled(PAPERS)]
+    loaded = [load_sweep(name, episodes) for name in names or sorted(bundled(PAPERS))]
     sweeps = {sweep.name: sweep for sweep in loaded}
     if not (folder / REPRODUCTION_LOCK).exists():
         refuse_to_overwrite(folder, [RESULTS, REPORT])

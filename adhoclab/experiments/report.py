@@ -23,10 +23,9 @@ def section_of(sweep: Sweep, results: Results) -> Section:
     counts = _counts(summary)
     played, cut_short = (sum(column) for column in zip(*counts.values(), (0, 0), strict=True))
     seeds = results.seeds
-    endings = (
-        "All ran to max_steps."
-        if cut_short == played
-        else f"{cut_short:,} were cut short by max_steps, and count with the values they had then."
+    endings = {0: "None was cut short.", played: "All ran to max_steps."}.get(
+        cut_short,
+        f"{cut_short:,} were cut short by max_steps, and count with the values they had then.",
     )
     facts = (
         f"{played:,} episodes of {sweep.scenario}, on seeds {seeds[0]} to {seeds[-1]} for each of "

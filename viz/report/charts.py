@@ -10,8 +10,9 @@ from typing import Any
 import numpy as np
 from matplotlib import rc_context
 from matplotlib.axes import Axes
+from matplotlib.axis import Axis
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogLocator, MaxNLocator
 
 from adhoclab.sim.arrays import Floats
 
@@ -130,6 +131,8 @@ def lay_out(chart: Chart) -> Figure:
         axes = alike[panel.y_label] = figure.add_subplot(rows, columns, number, **shared)
         axes.set_title(panel.title)
         handles |= plot(axes, chart, panel)
+        if chart.log:
+            _number_plainly(axes.yaxis if numeric else axes.xaxis)
     figure.suptitle(textwrap.fill(chart.title, int(width * 10)), fontsize=12)
     if any(labels.values()):
         styles = sorted(labels)
@@ -186,6 +189,14 @@ def _along_names(axes: Axes, chart: Chart, panel: Panel) -> Handles:
     axes.set(xlabel=panel.y_label, ylabel=chart.x_label, xscale=chart.scale)
     axes.set_ylim(len(places) - 0.5, -0.5)
     return handles
+
+
+def _number_plainly(axis: Axis) -> None:
+    """A logarithmic axis would write its powers as mathematics, which is switched off."""
+    low, high = sorted(axis.get_view_interval())
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1000 * low else (1,)))
+    axis.set_major_formatter("{x:g}")
+    axis.set_minor_formatter("")
 
 
 def _aside(number: int, panel: Panel) -> float:

@@ -32,6 +32,11 @@ def test_names_read_down_the_side():
     np.testing.assert_allclose(bars, [[[2.5, 0], [3.5, 0]], [[0.75, 1], [1.25, 1]]])
 
 
+def test_a_logarithmic_axis_has_plain_numbers():
+    (axes,) = lay_out(chart([1, 2], log=True)).axes
+    assert {"1", "2"} <= {label.get_text() for label in axes.get_yticklabels()}
+
+
 def test_any_text_can_be_a_label_or_a_title():
     (picture,) = pictures_of([chart([1, 2], [r"$\nonsense$", "_under", "捕"], "../$^$ up")])
     assert picture.name == "up"
