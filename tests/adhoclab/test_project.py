@@ -54,7 +54,8 @@ def test_the_readmes_python_runs(tmp_path, capsys):
 
 def test_help_and_list_import_nothing_heavy():
     heavy = "{'mesa', 'numba', 'numpy', 'pandas', 'pydantic', 'pygame'}"
-    probe = f"import sys, adhoclab.cli.app as it; it.listing.list_names(); print({heavy} & {{*sys.modules}})"
+    probe = "import sys, adhoclab.cli.app as it; it.listing.list_names()"
+    probe += f"; print({heavy} & set(sys.modules))"
     output = subprocess.check_output([sys.executable, "-c", probe], text=True)
     assert output.endswith("set()\n")
     assert all(name in output for name in ("foraging-best", "leaderboard", "task-uct", "plastic"))
