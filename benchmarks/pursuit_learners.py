@@ -16,7 +16,7 @@ from adhoclab.scenarios.loading import load_scenario
 Results = list[dict[str, Any]]
 
 TASK_EPISODES = 1000
-GAP_SEEDS = range(10_000, 10_600)
+GAP_SEEDS = range(10_000, 10_500)
 TRAINING = (0, 100, 1000, 10_000)
 
 
