@@ -1,4 +1,4 @@
-"""Prints the table of docs/performance.md. Linux only, as it pins each topic to one core.
+"""Prints the rows of docs/performance.md. Linux only, as it pins each topic to one core.
 
 pip install -e ".[rl]" -r benchmarks/requirements.txt
 python benchmarks/everything.py
