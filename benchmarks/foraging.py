@@ -74,11 +74,12 @@ def maze() -> dict[str, Any]:
 
 
 def rows() -> Iterator[tuple[str, str, str, str]]:
-    adhoclab.run("foraging")
-    # First, since a child's peak memory counts this process's, which JAX will swell.
+    # First, since a child's peak memory counts this process's, which Numba and JAX will swell.
+    in_own_process({})  # compiles
     memory = in_own_process({})[1]
     tenfold = {"": in_own_process(LARGE), ", a maze": in_own_process(maze() | {"max_steps": 300})}
 
+    adhoclab.run("foraging")
     started = time.process_time()
     results = [adhoclab.run("foraging", seed) for seed in SEEDS]
     share = sum(it["planning_seconds"] for it in results) / (time.process_time() - started)

@@ -1,5 +1,6 @@
 """No hidden value reaches a learner."""
 
+import io
 import pickle
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from adhoclab.sim.foraging.setup import Item, Parameters
 from adhoclab.sim.frame import Role
 
 QUICK = {"learner.iterations": 10, "adversary.policy": "random", "learner.particles": 200}
+SECRET = {"Truth", "ForagingSetup", "Forager", "Referee", "Teammate", "ForagingModel"}
 LEARNING = [("uct-h", name) for name in ESTIMATORS.entries if name != "oracle"]
 LEARNING += [(name, "bayes") for name in LEARNERS.entries if name != "uct-h"]
 
@@ -42,6 +44,18 @@ def thoughts(scenario, setup, steps=8):
         yield int(model.actions[learner]), mind
 
 
+def classes_within(root):
+    """The name of the class of everything that can be reached from an object."""
+    names = set()
+
+    class Explorer(pickle.Pickler):
+        def persistent_id(self, value):
+            names.add(type(value).__name__)
+
+    Explorer(io.BytesIO()).dump(root)
+    return names
+
+
 def scenario_of(policy, estimator, **more):
     learner = {"policy": policy, "estimator": estimator, **more}
     return load_scenario("foraging", {**QUICK, "learner": learner})
@@ -53,14 +67,15 @@ def test_secrets_that_have_not_shown_change_no_belief_or_decision(policy, estima
     model = scenario.build(0)
     setup = model.setup
     assert list(thoughts(scenario, setup)) == list(thoughts(scenario, with_other_secrets(setup)))
-    reachable = pickle.dumps(model.learners[0].policy)
-    assert not any(name in reachable for name in (b"Truth", b"Setup", b"Referee", b"Teammate"))
+    assert not classes_within(model.learners[0].policy) & SECRET
 
 
 def test_the_same_check_catches_the_oracle():
     scenario = scenario_of("uct-h", "oracle")
-    setup = scenario.build(0).setup
+    model = scenario.build(0)
+    setup = model.setup
     assert list(thoughts(scenario, setup)) != list(thoughts(scenario, with_other_secrets(setup)))
+    assert classes_within(model.learners[0].policy) & SECRET
 
 
 @pytest.mark.parametrize(("policy", "estimator"), [("uct-h", "oeata-a"), ("task-uct", "bayes")])
