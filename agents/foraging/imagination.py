@@ -177,9 +177,7 @@ def own_rollout_action(world: Imagined) -> int:
     if me.kind == AMBUSHER:
         ways = ambush_ways(world.distances, world.board, world.state, world.seat, world.team)
         return one_of(world.referee.stream, ways)
-    return _go_for(
-        world, world.seat, _gather(world.distances, world.board, world.state, world.seat, me)
-    )
+    return _go_for(world, world.seat, _gather(world, world.seat))
 
 
 @inlined
@@ -191,7 +189,7 @@ def imagined_action(world: Imagined, seat: int) -> int:
     if guess.kind == STATUE:
         return LOAD
     if guess.kind == GATHERER:
-        target = _gather(world.distances, board, state, seat, guess)
+        target = _gather(world, seat)
     else:
         target = keep_or_choose(board, state, seat, guess, world.levels)
         if target == NO_ITEM:
@@ -207,9 +205,10 @@ def idle_ways(board: Board, state: State, seat: int, guess: Guess, levels: Float
 
 
 @inlined
-def _gather(distances: Table, board: Board, state: State, seat: int, guess: Guess) -> int:
-    if guess.target == NO_ITEM or not is_present(state, guess.target):
-        guess.target = nearest_item(distances, state, seat)
+def _gather(world: Imagined, seat: int) -> int:
+    guess = world.team[seat]
+    if guess.target == NO_ITEM or not is_present(world.state, guess.target):
+        guess.target = nearest_item(world.distances, world.state, seat)
     return int(guess.target)
 
 

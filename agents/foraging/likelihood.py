@@ -3,7 +3,7 @@
 import numpy as np
 
 from adhoclab.agents.foraging.distances import Table, ways_to
-from adhoclab.agents.foraging.guesses import ROVER, Guesses
+from adhoclab.agents.foraging.guesses import Guesses
 from adhoclab.agents.foraging.imagination import idle_ways
 from adhoclab.agents.foraging.targets import keep_or_choose
 from adhoclab.sim.arrays import Floats
@@ -35,9 +35,7 @@ def weigh(
     """Fill in the chance of a seat's action under each guess, and update the guesses' targets."""
     for index in range(len(guesses)):
         guess = guesses[index]
-        if guess.kind == ROVER:
-            chances[index] = 1 / ACTIONS
-        elif keep_or_choose(board, state, seat, guess, levels) == NO_ITEM:
+        if keep_or_choose(board, state, seat, guess, levels) == NO_ITEM:
             chances[index] = chance_of(action, idle_ways(board, state, seat, guess, levels))
         else:
             chances[index] = chance_of(action, ways_to(table, board, state, seat, guess.target))

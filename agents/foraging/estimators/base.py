@@ -43,9 +43,8 @@ class Estimator(Observer[ForagingView], ABC):
     def hypotheses(self) -> tuple[Guesses, Floats]:
         """What each agent may be if it is honest, and the weight of each, both as [seat, n]."""
         belief = self.belief()
-        return make_guesses(self.kinds, belief.parameters), np.ascontiguousarray(
-            belief.types, float
-        )
+        weights = np.ascontiguousarray(belief.types, float)
+        return make_guesses(self.kinds, belief.parameters), weights
 
     def sample(self, count: int) -> Guesses:
         """Joint guesses, as [count, seat], for a planner to imagine."""

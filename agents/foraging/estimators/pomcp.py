@@ -44,11 +44,9 @@ class Pomcp(Watchful):
         chosen = self._survivors(count)
         samples = np.ascontiguousarray(self.particles[:, chosen].T)
         guilty = np.arange(count), self.suspects[chosen]
-        samples["kind"][guilty], samples["level"][guilty], samples["lifts"][guilty] = (
-            ROVER,
-            1,
-            False,
-        )
+        samples["kind"][guilty] = ROVER
+        samples["level"][guilty] = 1
+        samples["lifts"][guilty] = False
         return samples
 
     def _top_up(self) -> None:
