@@ -22,7 +22,8 @@ from adhoclab.sim.compiled import inlined, operation
 
 ROOT = 0
 NO_NODE = 0  # the root is nobody's child
-FREE = -1  # an opening action that is left to the search
+FREE = -1  # an action that is left to the search
+SLICE = 10_000  # steps in one call of compiled code, which Ctrl-C cannot interrupt
 
 
 class Simulator(Protocol):
@@ -87,6 +88,7 @@ class Tree(NamedTuple):
     next_sibling: Ints  # [node]: another outcome of the same action
     outcome: NDArray[np.int64]  # [node]: its fingerprint; always 0 in UCT-H
     size: Ints  # [1]
+    done: Ints  # [1]: iterations so far
     path_nodes: Ints  # [depth]: the present iteration's way down
     path_actions: Ints  # [depth]
     path_rewards: Floats  # [depth]
@@ -95,11 +97,16 @@ class Tree(NamedTuple):
 
 @inlined
 def search(simulator: Simulator, tree: Tree, budget: Budget) -> tuple[int, int]:
-    """Grow a new tree. Return the root action of highest value, and the steps imagined."""
-    tree.size[0] = 0
-    _add_node(tree, 0, NO_NODE)
-    steps = 0
-    for iteration in range(budget.iterations):
+    """Grow the tree for one slice of the budget.
+
+    Return the root action of highest value, or FREE until the last slice, and the steps imagined.
+    """
+    if tree.done[0] == 0:
+        tree.size[0] = 0
+        _add_node(tree, 0, NO_NODE)
+    steps, first = 0, int(tree.done[0])
+    tree.done[0] = min(first + max(SLICE // budget.depth, 1), budget.iterations)
+    for iteration in range(first, tree.done[0]):
         draw, opening = (
             divmod(iteration, tree.visits.shape[1]) if budget.paired else (iteration, FREE)
         )
@@ -107,7 +114,8 @@ def search(simulator: Simulator, tree: Tree, budget: Budget) -> tuple[int, int]:
         in_tree, length = _simulate(simulator, tree, budget, opening)
         _back_up(tree, budget.discount, in_tree, length)
         steps += length
-    return _best_action(tree, ROOT, 0.0, -math.inf), steps
+    finished = tree.done[0] == budget.iterations
+    return _best_action(tree, ROOT, 0.0, -math.inf) if finished else FREE, steps
 
 
 @inlined
@@ -225,6 +233,7 @@ class Search(Generic[World]):
             next_sibling=np.zeros(nodes, np.int32),
             outcome=np.zeros(nodes, np.int64),
             size=np.zeros(1, np.int32),
+            done=np.zeros(1, np.int32),
             path_nodes=np.zeros(options.depth, np.int32),
             path_actions=np.zeros(options.depth, np.int32),
             path_rewards=np.zeros(options.depth),
@@ -233,7 +242,11 @@ class Search(Generic[World]):
 
     def run(self, simulator: World) -> tuple[int, int]:
         """The best action, and the number of steps imagined."""
-        return self.entry(simulator, self.tree, self.budget)
+        self.tree.done[0], action, total = 0, FREE, 0
+        while action == FREE:
+            action, steps = self.entry(simulator, self.tree, self.budget)
+            total += steps
+        return action, total
 
     def statistics(self) -> Fields:
         """The last search's visits and values for each root action, as a mind shows them."""

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from adhoclab.agents.options import SearchOptions
-from adhoclab.agents.search import Search, search
+from adhoclab.agents.search import SLICE, Search, search
 from adhoclab.sim.chance import below, stream_from
 
 ACTIONS, STEPS = 2, 3
@@ -95,6 +95,32 @@ def test_untried_actions_go_first_and_then_the_upper_bound_rules():
         visits[np.argmax(payouts[0] + 0.5 * np.sqrt(np.log(total) / visits))] += 1
     _, steps, root = solve(payouts, 1, iterations=100, depth=1)
     assert (root["visits"].tolist(), steps) == (visits.tolist(), 100)
+
+
+@pytest.mark.parametrize("paired", [False, True])
+def test_a_search_in_slices_is_the_same_search(paired):
+    payouts = np.random.default_rng(0).random((21, ACTIONS)).round()  # so that there are ties
+    # Depth sets the length of a slice, and nothing else, since the game is shorter.
+    whole, sliced = (
+        solve(payouts, 2, paired=paired, iterations=1001, depth=depth) for depth in (3, SLICE // 3)
+    )
+    np.testing.assert_equal(whole, sliced)
+
+
+def test_a_huge_search_comes_up_for_ctrl_c_and_then_starts_afresh():
+    rng, slices = np.random.default_rng(0), []
+
+    def interrupted(casino, tree, budget):
+        slices.append(search_casino(casino, tree, budget)[1])
+        raise KeyboardInterrupt
+
+    searcher = Search(interrupted, SearchOptions(iterations=100_000, depth=STEPS), ACTIONS, rng)
+    casino = Casino(np.ones((21, ACTIONS)), 1, np.zeros(2, np.int64), stream_from(rng))
+    with pytest.raises(KeyboardInterrupt):
+        searcher.run(casino)
+    assert 0 < slices[0] <= SLICE
+    searcher.entry = search_casino
+    assert searcher.run(casino)[1] == 100_000 * STEPS
 
 
 def test_paired_actions_take_turns():
