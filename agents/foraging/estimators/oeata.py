@@ -34,7 +34,7 @@ class OeataA(Estimator):
         self.history: list[list[tuple[ForagingView, int]]] = [[] for _ in self.seats]
         self.doubt = np.zeros(briefing.seats)
         self._belief = self.prior()
-        self._estimates = self.sets.copy()
+        self._estimates = self.sets[..., 0].copy()  # [seat, type]
         self.estimate(self.others)
 
     def start(self, view: ForagingView) -> None:
@@ -48,10 +48,10 @@ class OeataA(Estimator):
         for seat in lifters:
             self.evaluate(seat, lifted[seat], view)
             self.generate(seat)
-        self.update_tasks(view)
         if transition.reward:
             self.check_suspects()
             self.estimate(lifters)
+        self.update_tasks(view)
 
     def evaluate(self, seat: int, task: int, view: ForagingView) -> None:
         """Score the estimators of an agent that has just completed a task."""
@@ -73,13 +73,16 @@ class OeataA(Estimator):
                 newcomers, hits = self._breed(seat, column, wanted)
                 newcomers["target"] = NO_ITEM
                 self.sets[seat, column, failed] = newcomers
-                self.scores[seat, column, failed] = hits
+                # Hits less misses, as if it had been there all along. By hits alone, a wrong
+                # type's set would be reborn forgiven, and the type error would rise.
+                self.scores[seat, column, failed] = 2 * hits - len(self.history[seat])
                 self.misses[seat, column, failed] = 0
 
     def update_tasks(self, view: ForagingView) -> None:
         """The first half of revision: an estimator whose task is gone predicts another."""
         for seat in self.others:
             retarget(view.board, view.state, seat, self.sets[seat].ravel(), self.levels)
+            retarget(view.board, view.state, seat, self._estimates[seat], self.levels)
 
     def check_suspects(self) -> None:
         """The second half of revision: doubt grows of an agent that no estimator explains."""
@@ -101,17 +104,15 @@ class OeataA(Estimator):
         for seat in changed:
             types[seat] = normalised(np.maximum(self.scores[seat], 0).sum(axis=1, dtype=float))
             parameters[seat] = self._aggregate(parameters_of(self.sets[seat]))
-            self._estimates[seat] = make_guesses(self.kinds, parameters[seat])[:, None]
+            self._estimates[seat] = make_guesses(self.kinds, parameters[seat])
         self._belief = Belief(self.suspicion(), types, parameters)
-        self._weights = types.repeat(self.options.estimators, axis=1)
 
     def belief(self) -> Belief:
         return self._belief
 
     def hypotheses(self) -> tuple[Guesses, Floats]:
-        """Each type's estimated parameters, heading for a task that one of its set predicts."""
-        self._estimates["target"] = self.sets["target"]
-        return self._estimates.reshape(self._weights.shape), self._weights
+        """Each type's estimated parameters, heading for the task that they themselves predict."""
+        return self._estimates, self._belief.types
 
     def _breed(self, seat: int, column: int, wanted: int) -> tuple[Guesses, Ints]:
         """New estimators that would have foreseen some task of the history, and their hits."""

@@ -7,7 +7,9 @@ with level 0.6 it takes c (0.3). As l1 it takes the furthest that it can lift, w
 import numpy as np
 import pytest
 
+import adhoclab
 from adhoclab.agents.foraging.guesses import make_guesses
+from adhoclab.sim.foraging.rules import NO_ITEM
 
 PICTURE = "a...bBc\nA.....C"
 WEIGHTS = {"a": 0.1, "b": 0.8, "c": 0.3}
@@ -81,7 +83,32 @@ def test_an_estimator_stays_until_its_misses_exceed_the_tolerance(case, play):
 def test_generation_ends_though_no_parameters_explain_the_history(case, play):
     model, oeata = case(tolerance=0)
     play(model, "SES", "SLS")  # c first: an l1 that faces west always sees something further
-    assert oeata.scores[B, 0].tolist() == [0, 0, 0, 0]
+    assert oeata.scores[B, 0].tolist() == [-1, -1, -1, -1]
+
+
+def test_a_newcomer_scores_its_hits_less_its_misses(case, play):
+    model, oeata = case(tolerance=0)
+    play(model, "SLS", "SES", "SLS")  # b and then c; an l1 would have gone for a the first time
+    oeata.misses[B] = 1
+    oeata.generate(B)
+    # An l2 foresees c in any case, and b as well if it can lift it and see it.
+    assert oeata.scores[B, 1].tolist() == np.where(oeata.sets["level"][B, 1] > 0.8, 2, 0).tolist()
+    assert oeata.scores[B, 0].max() <= 0
+
+
+def test_an_imagined_l1_can_lift_its_target():
+    model = adhoclab.model(
+        "foraging", 0, {"adversary.policy": "random", "learner.policy": "greedy"}
+    )
+    oeata, weights = model.learners[0].policy.estimator, model.board.weights
+    heading = 0
+    for frame in model.frames():
+        guesses = oeata.sample_honest(20)[:, oeata.others]
+        guesses = guesses[(guesses["kind"] == 0) & (guesses["target"] != NO_ITEM)]
+        assert np.all(weights[guesses["target"]] < guesses["level"])
+        assert frame.state["present"][guesses["target"]].all()
+        heading += len(guesses)
+    assert heading > 1000
 
 
 @pytest.mark.parametrize(("rule", "suspicion"), [("forgiving", [0, 0, 1]), ("printed", [0, 1, 1])])
