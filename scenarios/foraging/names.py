@@ -54,6 +54,10 @@ ESTIMATORS = Catalogue(
         "aga": Entry(_IN + "estimators.polynomial:Aga", "Approximate gradient ascent"),
         "abu": Entry(_IN + "estimators.polynomial:Abu", "Approximate Bayesian updating"),
         "bae": Entry(_IN + "estimators.bae:Bae", "Suspects those whose actions lower Q"),
+        "bae-each": Entry(_IN + "estimators.bae_each:BaeEach", "BAE, searching for each suspect"),
+        "empty-loads": Entry(
+            _IN + "estimators.empty_loads:EmptyLoads", "Suspects those who load at nothing"
+        ),
         "prior": Entry(_IN + "estimators.bounds:Prior", "Never learns: the floor"),
         "oracle": Entry(_IN + "estimators.bounds:Oracle", "Is told the truth: the ceiling"),
     },

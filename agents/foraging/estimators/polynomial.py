@@ -1,7 +1,7 @@
 """AGA and ABU, from Albrecht and Stone, "Reasoning about Hypothetical Agent Behaviours and their
 Parameters". Both fit a polynomial in each parameter to the likelihood of each action.
 
-Neither has a notion of an adversary, so suspicion stays at the prior.
+An adversary is one more type, which acts uniformly, as in do Carmo Alves and others' comparison.
 """
 
 from abc import abstractmethod
@@ -10,12 +10,12 @@ from typing import ClassVar
 import numpy as np
 from numpy.polynomial.polynomial import polyvander
 
-from adhoclab.agents.foraging.estimators.base import normalised
+from adhoclab.agents.foraging.estimators.base import Belief, normalised
 from adhoclab.agents.foraging.estimators.watchful import Watchful
 from adhoclab.agents.foraging.guesses import Guesses, make_guesses
 from adhoclab.agents.foraging.options import LearnerOptions
 from adhoclab.sim.arrays import Floats
-from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 from adhoclab.sim.policy import Briefing, Transition
 
 _AXIS = np.linspace(0.1, 0.9, 5)  # a parameter's samples, with its range scaled to [0, 1]
@@ -47,10 +47,14 @@ class Polynomial(Watchful):
 
     def observe(self, transition: Transition[ForagingView]) -> None:
         chances = self.chances(transition, self.samples).reshape(self.shape)
-        evidence = (chances * self._sample_weights()).sum(axis=2)
-        types = normalised(normalised(self._belief.types * evidence) + _FLOOR)
+        joint = self._belief.types * (chances * self._sample_weights()).sum(axis=2)
+        types = normalised(normalised(joint) + _FLOOR)
+        uniform = np.where(transition.actions == UNSEEN, 1.0, 1 / self.briefing.actions)
+        suspicion = self._belief.adversary.clip(_FLOOR, 1 - _FLOOR)
+        guilty, honest = suspicion * uniform, (1 - suspicion) * joint.sum(axis=1)
+        suspicion = guilty / (guilty + honest) * (self.seats != self.seat)
         self.update(np.einsum("pcn,stn->stpc", self.fit, chances))
-        self._belief = self._belief._replace(types=types, parameters=self._unscaled(self.estimates))
+        self._belief = Belief(suspicion, types, self._unscaled(self.estimates))
 
     def hypotheses(self) -> tuple[Guesses, Floats]:
         weights = self._sample_weights() * self._belief.types[..., None]

@@ -36,14 +36,16 @@ def test_a_belief_survives_what_it_thought_impossible(estimator):
         ("oracle", "adversary_error", 0),
         ("oracle", "parameter_error", 0),
         ("oeata-a", "adversary_error", 0.15),
-        ("oeata-a", "type_error", 0.3),
+        ("oeata-a", "type_error", 0.1),
         ("pomcp", "adversary_error", 0.15),
         ("pomcp", "type_error", 0.3),
+        ("aga", "adversary_error", 0.01),
         ("aga", "type_error", 0.2),
         ("aga", "parameter_error", 0.115),
+        ("abu", "false_alarm", 0.01),
         ("abu", "type_error", 0.2),
         ("abu", "parameter_error", 0.1),
-        ("bae", "adversary_error", 0.6),
+        ("bae-each", "adversary_error", 0.6),
         ("bayes", "adversary_error", 0.01),
         ("bayes", "type_error", 0.05),
         ("bayes", "parameter_error", 0.065),
@@ -87,6 +89,24 @@ def test_bayes_unmasks_one_who_fails_to_lift_a_feather(drawn, play):
     model = drawn("a..B\nA...", {"a": 0.1}, {**overrides, "adversary.policy": "mimic"}, **cast)
     assert play(model, "SW", "SW").minds[0]["adversary"][1] < 0.15
     assert play(model, "SL", "SL").minds[0]["adversary"][1] > 0.99
+
+
+@pytest.mark.parametrize("estimator", ["aga", "abu"])
+@pytest.mark.parametrize(("action", "if_honest"), [("W", 1 - 0.8 * SLIP), ("L", SLIP / 5)])
+def test_the_adversary_type_follows_bayes_rule(drawn, play, estimator, action, if_honest):
+    cast = {"A": WATCHER, "B": {"facing": "west"}, "C": {}}
+    overrides = {"learner.estimator": estimator, "learner.policy": "random"}
+    model = drawn("a..B.\n.....\nA...C", {"a": 0.1}, overrides, **cast)  # every type would go west
+    suspicion = play(model, f"S{action}S").minds[0]["adversary"]
+    assert suspicion[:2] == pytest.approx([0, 0.2 / (0.2 + if_honest)])
+
+
+def test_empty_loads_counts_only_loads_that_face_no_item(drawn, play):
+    cast = {"A": WATCHER, "B": {"level": 0.5, "facing": "west"}, "C": {}, "D": {}}
+    overrides = {"learner.estimator": "empty-loads", "learner.policy": "random"}
+    model = drawn("aB...\n.....\nA.C.D", {"a": 0.9}, overrides, **cast)
+    assert play(model, "LLSS").minds[0]["adversary"] == pytest.approx([0, 1 / 3, 1 / 3, 1 / 3])
+    assert play(model, "LLLL", "SLSL").minds[0]["adversary"] == pytest.approx([0, 0, 1 / 3, 2 / 3])
 
 
 def test_the_chances_of_all_actions_sum_to_one():
