@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from adhoclab.agents.basic import Wrapper
 from adhoclab.agents.foraging.estimators.base import Estimator
 from adhoclab.scenarios.catalogue import import_class, tidy_name
 from adhoclab.scenarios.loading import Overrides, Source, load_scenario
@@ -88,23 +87,6 @@ def _place(name: str, role: str, settings: Mapping[str, Any]) -> Overrides:
     )
 
 
-def _leaves_views_alone(build: Build, steps: int) -> Iterator[str]:
-    model = build()
-    spectators = [_Spectator(player.policy) for player in model.players]
-    shadow = type(model)(model.setup, spectators, model.episode_seed)
-    while model.running and model.elapsed < steps:
-        ours, theirs = model.views, shadow.views
-        model.step()
-        for seat, action in enumerate(model.actions.tolist()):
-            shadow.choose(seat, action)
-        shadow.step()
-        for what in _differences((ours, model.views), (theirs, shadow.views)):
-            yield (
-                f"by step {model.elapsed} it had changed a view's {what}. "
-                "Other agents and the rules share those arrays: copy one before writing to it."
-            )
-
-
 def _repeats(build: Build, steps: int) -> Iterator[str]:
     for step, what in _departures(_played(build(), steps), _played(build(), steps)):
         yield (
@@ -138,21 +120,10 @@ def _copies(build: Build, steps: int) -> Iterator[str]:
 
 
 _CHECKS = {
-    _leaves_views_alone: "It leaves its views unchanged.",
     _repeats: "One seed gives one episode.",
     _leaves_frames_alone: "Past frames stay as they were.",
     _copies: "A copy of the model continues the same.",
 }
-
-
-class _Spectator(Wrapper[Any]):
-    """Holds a seat in a second model, whose views the policy never touches."""
-
-    def start(self, view: Any) -> None:
-        pass
-
-    def observe(self, transition: Any) -> None:
-        pass
 
 
 def _frames(model: "Episode[Any]", steps: int) -> Iterator[Any]:

@@ -1,7 +1,7 @@
 """Names for the kinds of array in use. Each function keeps to one, so it compiles once."""
 
-from collections.abc import Mapping
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,28 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int32]
 Fields = Mapping[str, Any]  # named numbers and arrays, as frames hold them
 
+Array = TypeVar("Array", bound=NDArray[Any])
+Record = TypeVar("Record")
+
 
 def ints(values: Any) -> Ints:
     return np.array(values, dtype=np.int32)
+
+
+def frozen(array: Array) -> Array:
+    """A read-only copy. It lies in a `bytes`, so its `writeable` flag cannot be set back."""
+    return np.ndarray(array.shape, array.dtype, array.tobytes())  # type: ignore[return-value]
+
+
+def frozen_fields(kind: type[Record], fields: Iterable[Any]) -> Record:
+    """A NamedTuple with its arrays frozen, which they would not be once unpickled."""
+    return kind(*[frozen(each) if isinstance(each, np.ndarray) else each for each in fields])
+
+
+def is_frozen(value: Any) -> bool:
+    """Whether an array, or every array in nested tuples, is as `frozen` makes them."""
+    if isinstance(value, tuple):
+        return all(map(is_frozen, value))
+    if isinstance(value, np.ndarray):
+        return isinstance(value.base, bytes) and not value.flags.writeable
+    return type(value) is int

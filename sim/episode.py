@@ -1,18 +1,20 @@
 """The Mesa model that every world extends: the roster, and the decide-apply-observe cycle."""
 
+import copy
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import partial
 from statistics import fmean
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, Self
 
 import mesa
 
-from adhoclab.sim.arrays import Fields, Ints, ints
+from adhoclab.sim.arrays import Fields, Ints, frozen, ints
 from adhoclab.sim.chance import Purpose, generator, stream_from
 from adhoclab.sim.frame import Debrief, Frame, Role, Setup
 from adhoclab.sim.policy import Policy, Transition, View
+from adhoclab.sim.views import IN_A_MODEL
 
 
 class Player(mesa.Agent):
@@ -39,7 +41,7 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self.learners = [player for player in self.players if player.role == Role.LEARNER]
         self.elapsed = 0
         self.reward = 0.0
-        self.actions = ints([])
+        self.actions = frozen(ints([]))
         self._chosen: dict[int, int] = {}
         self.views = self.look()  # [seat]
         for player, view in zip(self.players, self.views, strict=True):
@@ -90,7 +92,7 @@ class Episode(mesa.Model, ABC, Generic[View]):
         if not self.running:
             raise RuntimeError(f"the episode ended at step {self.elapsed}")
         before = self.views
-        self.actions = ints([self._decide(player) for player in self.players])
+        self.actions = frozen(ints([self._decide(player) for player in self.players]))
         reward = self.apply(self.actions)
         self.elapsed += 1
         self.reward += reward
@@ -135,6 +137,20 @@ class Episode(mesa.Model, ABC, Generic[View]):
         # Mesa 3.3 numbers agents in a global table, which would keep every model alive.
         if getattr(mesa.Agent, "_ids", {}).pop(self, None):
             agent.unique_id = len(self.agents)
+
+    def __deepcopy__(self, memo: dict[Any, Any]) -> Self:
+        twin: Self = object.__new__(type(self))
+        memo[id(self)] = twin
+        memo[IN_A_MODEL] = True  # so that views stay read-only
+        twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
+        memo.pop(IN_A_MODEL, None)
+        return twin
+
+    def __getstate__(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state, actions=frozen(state["actions"]))
 
     def _decide(self, player: Player) -> int:
         if player.seat in self._chosen:

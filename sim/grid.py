@@ -4,11 +4,12 @@ A cell is the number y * width + x, with x growing east and y growing south.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from adhoclab.sim.arrays import Ints, ints
+from adhoclab.sim.arrays import Ints, frozen, frozen_fields, ints
 from adhoclab.sim.chance import Stream, shuffle
 from adhoclab.sim.compiled import inlined, natural
 
@@ -16,10 +17,12 @@ Point = tuple[int, int]
 
 EMPTY = -1  # what `occupant` holds where nothing stands
 AGENT = -2  # and where an agent does; a world numbers its other things from 0
-_SEATS = 1024  # more than any world allows
+MAX_SEATS = 1024  # more than any world allows
 
 
 class Grid(NamedTuple):
+    """Always read-only, so that agents can share it and Numba sees one type."""
+
     width: int
     height: int
     x: Ints  # [cell]
@@ -31,7 +34,16 @@ class Grid(NamedTuple):
 
     def points(self, cells: Ints | Sequence[int]) -> Ints:
         """An (x, y) row for each cell."""
-        return ints([self.x[cells], self.y[cells]]).T
+        return _points(self.width, self.height).take(cells, 0)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return frozen_fields, (Grid, tuple(self))
+
+
+@lru_cache(maxsize=8)
+def _points(width: int, height: int) -> Ints:
+    y, x = np.divmod(np.arange(width * height, dtype=np.int32), width)
+    return frozen(np.stack([x, y], axis=1))
 
 
 def make_grid(
@@ -47,7 +59,8 @@ def make_grid(
     is_open[[y * width + x for x, y in obstacles]] = False
     inside = (to_x % width == to_x) & (to_y % height == to_y)
     passable = is_open[neighbours] & (inside | torus)
-    return Grid(width, height, x.ravel(), y.ravel(), np.where(passable, neighbours, cells))
+    neighbours = np.where(passable, neighbours, cells)
+    return Grid(width, height, frozen(x.ravel()), frozen(y.ravel()), frozen(neighbours))
 
 
 @inlined
@@ -68,11 +81,11 @@ def move_all(
     """Apply everyone's moves in a fresh random order. A move into an occupied cell fails."""
     # A move is one number, so that the loop below need not wait for a chain of look-ups.
     for seat in range(len(cells)):
-        order[seat] = beside(grid, cells[seat], actions[seat]) * _SEATS + seat
+        order[seat] = beside(grid, cells[seat], actions[seat]) * MAX_SEATS + seat
     shuffle(stream, order)
     for turn in range(len(order)):
         move = natural(order[turn])
-        wanted, seat = move // _SEATS, move % _SEATS
+        wanted, seat = move // MAX_SEATS, move % MAX_SEATS
         origin = natural(cells[seat])
         found = occupant[wanted]
         moves = int(found == EMPTY)  # arithmetic, since a branch here could not be predicted

@@ -38,7 +38,7 @@ class Memory:
         self._update_items(view, view.seen)
         self._update_agents(view, view.seen)
         state = make_state(self.board, self.cells, self.facing, self.present)
-        self.view = ForagingView(self.board, state._replace(lifted=view.state.lifted), view.seen)
+        self.view = ForagingView.of(self.board, state._replace(lifted=view.state.lifted), view.seen)
         return self.view
 
     def mind(self) -> Fields:

@@ -10,7 +10,7 @@ from adhoclab.agents.foraging.learner import LearnerBriefing
 from adhoclab.agents.search import rollout_action
 from adhoclab.sim.compiled import compiled
 from adhoclab.sim.foraging.rules import ACTIONS
-from adhoclab.sim.foraging.view import UNSEEN, ForagingView
+from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.policy import Effort, Policy
 
 
@@ -24,7 +24,7 @@ class Simulator:
     @property
     def view(self) -> ForagingView:
         """The board as it stands in this future. Later steps leave it unchanged."""
-        return ForagingView(self._world.board, self._world.state.copy())
+        return ForagingView.of(self._world.board, self._world.state)
 
     @property
     def finished(self) -> bool:
@@ -64,12 +64,13 @@ class Simulating(Policy[ForagingView], ABC):
 
     def simulator(self, view: ForagingView) -> Simulator:
         """A future that starts from a view, real or imagined, with a fresh draw of the belief."""
-        if (view.state.cells == UNSEEN).any():
-            raise ValueError("an agent is out of this view's sight, so it cannot be simulated")
+        view, guess = view.checked(), self.estimator.sample(1)
+        if guess.size != len(view.state.cells) or guess["target"].max() >= len(view.weights):
+            raise ValueError("a view to simulate needs a row for each agent and item of the game")
         # A table of distances follows items as they go, but here they may also come back.
         if (present := view.present.tobytes()) != self._present:
             self._present, self._imagination.distances = present, Distances()
-        world = self._imagination.of(view, self.estimator.sample(1))
+        world = self._imagination.of(view, guess)
         _begin(world)
         return Simulator(world, self.briefing.effort)
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from adhoclab.sim.arrays import Fields, Ints, ints
+from adhoclab.sim.arrays import Fields, Ints, frozen, ints
 from adhoclab.sim.episode import averaged
 from adhoclab.sim.foraging import metrics, rules
 from adhoclab.sim.foraging.setup import ForagingSetup
@@ -34,7 +34,8 @@ def opening(setup: ForagingSetup) -> ForagingView:
     board = rules.make_board(grid, grid.cells(item.position for item in setup.items), weights)
     cells = grid.cells(seat.position for seat in setup.seats)
     facing = ints([seat.facing for seat in setup.seats])
-    return ForagingView(board, rules.make_state(board, cells, facing, np.ones(len(weights), bool)))
+    state = rules.make_state(board, cells, facing, np.ones(len(weights), bool))
+    return ForagingView.of(board, state)
 
 
 class ForagingModel(GridEpisode[ForagingView]):
@@ -44,7 +45,7 @@ class ForagingModel(GridEpisode[ForagingView]):
         self, setup: ForagingSetup, policies: Sequence[Policy[ForagingView]], seed: int
     ) -> None:
         start = opening(setup)
-        self.board, self.state = start.board, start.state
+        self.board, self.state = start.board, start.state.copy()
         learners = setup.seats_of(Role.LEARNER)
         self._examiners = [metrics.Examiner(setup) for _ in learners]
         self._in_fog = [seat for seat in learners if min(setup.seats[seat].parameters[1:]) < 1]
@@ -64,7 +65,7 @@ class ForagingModel(GridEpisode[ForagingView]):
         yield from ((food, self.board.item_cells[item]) for item, food in self.food.items())
 
     def look(self) -> list[ForagingView]:
-        whole = ForagingView(self.board, self.state.copy())
+        whole = ForagingView.of(self.board, self.state)
         views = [whole] * len(self.players)
         for seat in self._in_fog:
             views[seat] = whole.through_cone(seat, self.setup.seats[seat].parameters)
@@ -76,7 +77,7 @@ class ForagingModel(GridEpisode[ForagingView]):
         watched = (transition.before.state.cells != UNSEEN) & (
             transition.after.state.cells != UNSEEN
         )
-        return replace(transition, actions=np.where(watched, transition.actions, UNSEEN))
+        return replace(transition, actions=frozen(np.where(watched, transition.actions, UNSEEN)))
 
     def apply(self, actions: Ints) -> float:
         collected = rules.step(self.board, self.state, self.referee, actions)
@@ -90,7 +91,7 @@ class ForagingModel(GridEpisode[ForagingView]):
         return not self.state.left[0]
 
     def snapshot(self) -> Fields:
-        view = ForagingView(self.board, self.state.copy())
+        view = ForagingView.of(self.board, self.state)
         return {
             "positions": view.positions,
             "facing": view.state.facing,

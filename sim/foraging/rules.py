@@ -1,11 +1,11 @@
 """The rules of foraging. The Mesa model plays by them and the tree search imagines by them."""
 
 import math
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from adhoclab.sim.arrays import Bools, Floats, Ints, ints
+from adhoclab.sim.arrays import Bools, Floats, Ints, frozen, frozen_fields, ints, is_frozen
 from adhoclab.sim.chance import Stream
 from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.grid import AGENT, EMPTY, Grid, beside, copy_into, move_all
@@ -19,13 +19,19 @@ ROUNDING = 1e-9  # so that 0.1 + 0.7 lifts 0.8, and a cone's edge is inside it
 
 
 class Board(NamedTuple):
-    """What never changes in an episode. Obstacles are gaps in the grid."""
+    """What the rules never change, always read-only. Obstacles are gaps in the grid."""
 
     grid: Grid
     item_cells: Ints  # [item]
     item_x: Floats  # [item]: side by side, so that a scan of the items compiles to vector code
     item_y: Floats  # [item]
     weights: Floats  # [item]
+
+    def __deepcopy__(self, memo: Any) -> "Board":
+        return self if is_frozen(self) else frozen_fields(Board, self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return frozen_fields, (Board, tuple(self))
 
 
 class State(NamedTuple):
@@ -40,6 +46,7 @@ class State(NamedTuple):
     left: Ints  # [1]
 
     def copy(self) -> "State":
+        """A writable copy."""
         return State(*[array.copy() for array in self])
 
 
@@ -54,7 +61,7 @@ class Referee(NamedTuple):
 
 def make_board(grid: Grid, item_cells: Ints, weights: Floats) -> Board:
     x, y = grid.x[item_cells].astype(float), grid.y[item_cells].astype(float)
-    return Board(grid, item_cells, x, y, weights)
+    return Board(grid, frozen(item_cells), frozen(x), frozen(y), frozen(weights))
 
 
 def make_state(board: Board, cells: Ints, facing: Ints, present: Bools) -> State:

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from adhoclab.sim.arrays import Bools, Floats
+from adhoclab.sim.arrays import Bools, Floats, frozen
 from adhoclab.sim.matrix.setup import Table
 
 Window = tuple[int, ...]  # one seat's last few choices, oldest first
@@ -21,6 +21,12 @@ class Game:
     payoffs: Floats  # [task, action, reply]
     memory: int  # H: how many of the learner's actions the teammate answers
     noise: float  # the chance that the teammate replies uniformly instead
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "payoffs", frozen(self.payoffs))  # episodes share one game
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Game, (self.payoffs, self.memory, self.noise)
 
     def with_noise(self, replies: Floats) -> Floats:
         """The chances of the replies on the last axis, given those that the teammate intends."""
@@ -40,7 +46,7 @@ class MatrixView(NamedTuple):
 @lru_cache(maxsize=8)
 def game_of(payoffs: tuple[Table, ...], memory: int, noise: float) -> Game:
     """Episodes of one game share one object, and so share all that is worked out from it."""
-    return Game(_frozen(np.array(payoffs, float)), memory, noise)
+    return Game(np.array(payoffs, float), memory, noise)
 
 
 @lru_cache(maxsize=8)
@@ -58,7 +64,8 @@ def is_best(values: Floats) -> Bools:
 def best_response(values: Floats) -> Floats:
     """Even chances for the highest values along the last axis."""
     best = is_best(values)
-    return _frozen(best / best.sum(axis=-1, keepdims=True))
+    chances: Floats = best / best.sum(axis=-1, keepdims=True)
+    return frozen(chances)
 
 
 @lru_cache(maxsize=256)
@@ -71,8 +78,3 @@ def best_replies(game: Game, actions: Window) -> Floats:
 def best_actions(game: Game, replies: Window) -> Floats:
     """[task, action]: the same rule, from the learner's side."""
     return best_response(game.payoffs[:, :, list(replies)].sum(axis=2))
-
-
-def _frozen(shared: Floats) -> Floats:
-    shared.flags.writeable = False
-    return shared

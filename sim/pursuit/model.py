@@ -38,7 +38,7 @@ class PursuitModel(GridEpisode[PursuitView]):
         return zip(self.players, self.cells, strict=True)
 
     def look(self) -> list[PursuitView]:
-        return [PursuitView(self.board, self.cells.copy())] * len(self.players)
+        return [PursuitView.of(self.board, self.cells)] * len(self.players)
 
     def apply(self, actions: Ints) -> float:
         self.caught = rules.step(self.board, self.cells, self.referee, actions, self.setup.task)

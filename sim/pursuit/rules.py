@@ -4,11 +4,11 @@ The whole state is `cells`, a cell for each seat. The prey has the last seat.
 """
 
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from adhoclab.sim.arrays import Ints, ints
+from adhoclab.sim.arrays import Ints, frozen, frozen_fields, ints, is_frozen
 from adhoclab.sim.chance import Stream
 from adhoclab.sim.compiled import compiled, inlined
 from adhoclab.sim.grid import AGENT, EMPTY, Grid, Point, make_grid, move_all
@@ -22,10 +22,16 @@ PREY = -1  # its seat
 
 
 class Board(NamedTuple):
-    """What never changes in an episode, and is no secret."""
+    """What never changes in an episode, and is no secret. It is always read-only."""
 
     grid: Grid
     posts: Ints  # [task, the prey's cell, post]: the cells that predators must hold
+
+    def __deepcopy__(self, memo: Any) -> "Board":
+        return self if is_frozen(self) else frozen_fields(Board, self)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return frozen_fields, (Board, tuple(self))
 
 
 class Referee(NamedTuple):
@@ -39,7 +45,7 @@ class Referee(NamedTuple):
 @lru_cache(maxsize=8)
 def make_board(size: Point, tasks: tuple[Task, ...]) -> Board:
     posts = [make_grid(size, task.offsets, torus=True).neighbours for task in tasks]
-    return Board(make_grid(size, OFFSETS, torus=True), ints(posts))
+    return Board(make_grid(size, OFFSETS, torus=True), frozen(ints(posts)))
 
 
 def make_occupant(board: Board, cells: Ints) -> Ints:

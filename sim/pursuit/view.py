@@ -1,17 +1,34 @@
 """What a predator sees."""
 
 from dataclasses import dataclass
+from typing import Any, Self
 
-from adhoclab.sim.arrays import Ints, ints
-from adhoclab.sim.pursuit.rules import PREY, Board
+import numpy as np
+
+from adhoclab.sim.arrays import Ints, frozen, ints, is_frozen
+from adhoclab.sim.pursuit.rules import PREY, Board, make_board
+from adhoclab.sim.pursuit.setup import Task
+from adhoclab.sim.views import (
+    CheckedView,
+    check_apart,
+    checked_cells,
+    checked_ints,
+    checked_size,
+    is_same,
+)
 
 
 @dataclass(frozen=True, slots=True)
-class PursuitView:
+class PursuitView(CheckedView):
     """Where everyone stands, and the possible tasks. Types and the true task are not here."""
 
     board: Board
     cells: Ints  # [seat]; the prey is last
+
+    @classmethod
+    def of(cls, board: Board, cells: Ints) -> Self:
+        """A read-only snapshot of a position that the rules made, which is taken on trust."""
+        return cls(board, frozen(cells))._trust()
 
     @property
     def size(self) -> tuple[int, int]:
@@ -28,3 +45,27 @@ class PursuitView:
         positions = self.positions
         half = [(side - 1) // 2 for side in self.size]
         return ints((positions[:PREY] - positions[PREY] + half) % self.size - half)
+
+    def _fields(self) -> tuple[Any, ...]:
+        return self.board, self.cells
+
+    def _rebuilt(self) -> Self:
+        board = _checked_board(self.board)
+        cells = checked_cells("cells", self.cells, board.grid)
+        check_apart(cells, board.grid)
+        return self.of(board, cells)
+
+
+def _checked_board(board: Board) -> Board:
+    """A torus, on which each task's posts lie the same way round every cell."""
+    width, height = size = checked_size(board.grid)
+    if np.ndim(board.posts) != 3 or not np.size(board.posts):
+        raise ValueError("board.posts should be an array of [task, cell, post]")
+    posts = checked_ints("board.posts", board.posts, np.shape(board.posts), 0, width * height - 1)
+    offsets = [
+        tuple((cell % width, cell // width) for cell in task) for task in posts[:, 0].tolist()
+    ]
+    rebuilt = make_board(size, tuple(Task("", each) for each in offsets))
+    if not is_same(rebuilt, board._replace(posts=posts)):
+        raise ValueError(f"the board's grid and posts are not those of a {width}×{height} torus")
+    return board if is_frozen(board) and is_same(rebuilt, board) else rebuilt

@@ -86,8 +86,6 @@ def test_other_worlds_take_a_class_too(scenario, role):
     ("name", "message"),
     [
         ("Unseeded", "two runs differ in actions"),
-        ("Scribbler", "changed a view's state.facing"),
-        ("EarlyScribbler", "changed a view's board.weights"),
         ("Forgetful", "minds.counts of step 0 changed afterwards"),
         ("Closed", "a copy of the model and its original differ"),
         ("Generating", "cannot be copied"),
@@ -95,6 +93,12 @@ def test_other_worlds_take_a_class_too(scenario, role):
 )
 def test_each_flaw_is_named(name, message):
     with pytest.raises(adhoclab.ConformanceError, match=message):
+        adhoclab.conform(f"flawed:{name}", overrides=QUICK)
+
+
+@pytest.mark.parametrize("name", ["Scribbler", "EarlyScribbler"])
+def test_writing_to_a_view_is_an_error(name):
+    with pytest.raises(ValueError, match="read-only"):
         adhoclab.conform(f"flawed:{name}", overrides=QUICK)
 
 
