@@ -4,7 +4,7 @@ from pathlib import Path
 import adhoclab
 from adhoclab.experiments.schema import Experiment, Figure
 
-MANUAL = (Path(__file__).parents[2] / "docs/experiments.md").read_text(encoding="utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/experiments.md").read_text(encoding="utf-8")
 
 
 def test_every_key_is_documented():
