@@ -5,7 +5,9 @@ import json
 import os
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -19,7 +21,7 @@ from adhoclab.sim.frame import Frame, Setup
 FORMAT = "adhoclab-recording"
 VERSION = 1
 MAX_FILE_BYTES = 500_000_000
-MAX_LINE_BYTES = 50_000_000
+MAX_LINE_BYTES = 200_000_000
 
 StrPath = str | os.PathLike[str]
 Parsed = TypeVar("Parsed")
@@ -82,20 +84,42 @@ def write_recording(
     draft = Path(f"{target}.{os.getpid()}.partial") if os.path.exists(target) else target
     header = {"format": FORMAT, "version": VERSION, "world": setup.world, "seed": seed}
     plain_setup = TypeAdapter(type(setup)).dump_python(setup, mode="json")
-    try:
+    header |= {"settings": settings, "setup": plain_setup}
+    with _writing(path):
         file = draft.open("xb")
-    except OSError as error:
-        raise BadInputError(f"{path}: cannot write the recording: {error.strerror}") from None
+        packed = gzip.GzipFile("", "wb", 6, file, mtime=0)
     try:
-        with file, gzip.GzipFile("", "wb", 6, file, mtime=0) as packed:
-            packed.write(_sealed({**header, "settings": settings, "setup": plain_setup}))
-            for record in _records(frames):
-                packed.write(_sealed(record))
-                packed.flush()  # so that a run which is killed leaves every step that it played
-        draft.replace(target)
+        try:
+            for line in map(_sealed, chain([header], _records(frames))):
+                _check_room(path, len(line), file.tell())
+                with _writing(path):  # only here, since an agent may raise an OSError too
+                    packed.write(line)
+                    packed.flush()  # so that a run which is killed leaves every step that it played
+        finally:
+            with _writing(path), file:
+                packed.close()
+        with _writing(path):
+            draft.replace(target)
     finally:
         if draft != target:
             draft.unlink(missing_ok=True)
+
+
+@contextmanager
+def _writing(path: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise BadInputError(f"{path}: cannot write the recording: {error.strerror}") from None
+
+
+def _check_room(path: StrPath, line: int, written: int) -> None:
+    """Write nothing that reading would refuse. A line takes no more room once it is packed."""
+    if line >= MAX_LINE_BYTES or written + line > MAX_FILE_BYTES:
+        raise BadInputError(
+            f"{path}: a recording holds up to {MAX_FILE_BYTES:,} bytes and {MAX_LINE_BYTES:,} a "
+            f"step, and one of {line:,} does not fit; return less from mind(), or lower max_steps"
+        )
 
 
 def _records(frames: Iterable[Frame]) -> Iterator[dict[str, Any]]:
@@ -115,11 +139,11 @@ def _records(frames: Iterable[Frame]) -> Iterator[dict[str, Any]]:
 
 
 def _changes(before: Fields, now: Fields) -> dict[str, Any]:
-    changes: dict[str, Any] = {name: None for name in before if name not in now}
+    changes: dict[str, Any] = {str(name): None for name in before if name not in now}
     for name, value in now.items():
         old = before.get(name)
         if value is not old and not np.array_equal(value, old):  # type: ignore[arg-type]
-            changes[name] = _stored(value)
+            changes[str(name)] = _stored(value)
     return changes
 
 
@@ -133,6 +157,8 @@ def _stored(value: Any) -> Any:
         return None
     if array.dtype.kind not in "biuf":
         return None
+    if array.itemsize > 8:
+        array = array.astype(np.float64)
     if array.ndim == 0:
         return array.item()
     data = array.view(np.uint8) if array.dtype == bool else array
@@ -212,11 +238,13 @@ def read_frames(path: StrPath, seats: int) -> Iterator[Frame]:
     lines = _lines(path)
     next(lines)
     for step, line in enumerate(filter(bytes.strip, lines)):
+        if len(line) >= MAX_LINE_BYTES:
+            raise BadInputError(f"{path}: step {step} is over {MAX_LINE_BYTES:,} bytes, the limit")
         try:
             record, intact = _unsealed(line)
             frame = _following(frame, _Line.model_validate(record))
         except _MALFORMED:
-            if not line.endswith(b"\n") and len(line) < MAX_LINE_BYTES:
+            if not line.endswith(b"\n"):
                 return  # the file was cut in this line
             raise AlteredError(path, step) from None
         if not intact or frame.step != step:
