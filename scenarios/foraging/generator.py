@@ -13,6 +13,7 @@ from adhoclab.scenarios.foraging.floor import Floor
 from adhoclab.scenarios.foraging.schema import ForagingScenario
 from adhoclab.scenarios.foraging.scripted import ITEMS, WALL, PlacedForager
 from adhoclab.sim.chance import Purpose, generator
+from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.foraging.setup import Forager, ForagingSetup, Item, Parameters
 from adhoclab.sim.frame import Role
 
@@ -57,6 +58,12 @@ def _lay_out(
             items = list(islice(_place_items(floor, {*obstacles, *agents}, rng), scenario.items))
             if len(items) == scenario.items:
                 return obstacles, items
+    if not any(_place_items(Floor(size, walls), set(walls), rng)):
+        raise BadInputError(
+            f"no item can be placed by chance on this {size[0]}×{size[1]} board: one needs two "
+            "open sides and a way round it, which a corridor one cell wide lacks; widen it, or "
+            "draw the items in a map"
+        )
     raise scenario.overfull()
 
 

@@ -41,7 +41,8 @@ def test_a_board_is_refused_or_whole(size, items, obstacles, seed):
     try:
         setup = generate(load_scenario("foraging", overrides), seed)
     except BadInputError as error:
-        assert f"{items} items, {obstacles} obstacles and 3 agents" in str(error)  # noqa: PT017
+        counts = f"{items} items, {obstacles} obstacles and 3 agents"
+        assert counts in str(error) or min(size) == 1  # noqa: PT017
         return
     food, starts = [i.position for i in setup.items], [seat.position for seat in setup.seats]
     board = nx.grid_2d_graph(*size)
@@ -64,6 +65,19 @@ def test_the_papers_densest_board_always_fits():
 def test_an_overfull_board_is_refused_with_the_counts(overrides):
     with pytest.raises(BadInputError, match=r"overfull: \d+ items, \d+ obstacles and 7 agents"):
         boards(1, **overrides)
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        {"size": [250, 1], "obstacles": 0},
+        {"size": [1, 40], "obstacles": 2},
+        {"map": "......\n#####.\n......"},
+    ],
+)
+def test_a_corridor_is_refused_for_its_width(board):
+    with pytest.raises(BadInputError, match="corridor one cell wide"):
+        boards(1, **board, items=1)
 
 
 @pytest.fixture(scope="module")
