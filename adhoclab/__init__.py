@@ -1,5 +1,6 @@
 """adhoclab: a lab for ad hoc teamwork."""
 
+from pathlib import Path
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -22,7 +23,11 @@ if TYPE_CHECKING:
     from adhoclab.sim.policy import Policy as Policy
     from adhoclab.sim.policy import Transition as Transition
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
+
+# In a clone without symbolic links, `sim` and its siblings are only beside this folder.
+if (Path(__file__).parent / "sim").is_file():
+    __path__.append(str(Path(__file__).parents[1]))
 
 # Imported on first use, so that the command line starts at once.
 _MODULES = {

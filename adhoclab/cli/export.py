@@ -11,6 +11,7 @@ import typer
 from adhoclab.cli import viewing
 from adhoclab.cli.common import SetOption
 from adhoclab.sim.errors import BadInputError
+from adhoclab.viz import require_pygame_ce
 from adhoclab.viz.options import DEFAULT_SPEED, FORMATS, format_of
 
 FASTEST_RATE = {"gif": 50, "mp4": 240}  # pictures a second; browsers slow a faster GIF down
@@ -52,6 +53,7 @@ def export(
         raise BadInputError(f"--stop {stop} comes before --start {start}")
     checked = viewing.source_from(source, seed, assignments)
 
+    require_pygame_ce()
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 

@@ -13,6 +13,7 @@ from adhoclab.cli import viewing
 from adhoclab.cli.common import SetOption
 from adhoclab.cli.export import check_destination, export
 from adhoclab.sim.errors import BadInputError
+from adhoclab.viz import require_pygame_ce
 
 
 def watch(
@@ -37,6 +38,7 @@ def watch(
     if play and isinstance(checked, Path):
         raise BadInputError(f"{source}: --play needs a scenario, and this is a recording")
 
+    require_pygame_ce()
     from adhoclab.sim.frame import Role
     from adhoclab.viz.scene import Look
     from adhoclab.viz.window.playback import Playback

@@ -14,6 +14,7 @@ from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.errors import BadInputError, unknown
 from adhoclab.sim.frame import Role
 from adhoclab.sim.policy import Transition
+from adhoclab.viz import require_pygame_ce
 
 if TYPE_CHECKING:
     from adhoclab.viz.monitor import Monitor, Screen
@@ -61,6 +62,7 @@ class Driver:
             raise RuntimeError("there is nothing to draw: call reset() first")
         if self.render_mode is None:
             return None
+        require_pygame_ce()
         from adhoclab.viz.monitor import Monitor, Screen
 
         self._monitor = self._monitor or Monitor(self.model.setup)

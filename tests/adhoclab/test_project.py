@@ -3,6 +3,7 @@
 import re
 import runpy
 import shlex
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -59,3 +60,14 @@ def test_help_and_list_import_nothing_heavy():
     output = subprocess.check_output([sys.executable, "-c", probe], text=True)
     assert output.endswith("set()\n")
     assert all(name in output for name in ("foraging-best", "leaderboard", "task-uct", "plastic"))
+
+
+def test_a_clone_without_symbolic_links_imports(tmp_path):
+    shutil.copytree(ROOT / "adhoclab", tmp_path / "adhoclab", symlinks=True)
+    for name in ("agents", "scenarios", "sim", "viz"):
+        shutil.copytree(ROOT / name, tmp_path / name)
+        (link := tmp_path / "adhoclab" / name).unlink()
+        link.write_text(f"../{name}")  # as git checks a link out there
+    probe = "import adhoclab.scenarios.loading as it; print(it.__file__)"
+    output = subprocess.check_output([sys.executable, "-c", probe], cwd=tmp_path, text=True)
+    assert Path(output.strip()) == tmp_path / "scenarios/loading.py"

@@ -152,3 +152,11 @@ def test_a_signal_ends_it_cleanly_while_a_planner_thinks(words, number, tmp_path
             process.kill()
     assert sorted(os.listdir(tmp_path)) == ["old.gif", "ponderer.py", "thinking"]
     assert (tmp_path / "old.gif").read_text() == "mine"
+
+
+@pytest.mark.parametrize("words", [("watch", "pursuit"), ("export", "pursuit", "a.png")])
+def test_plain_pygame_is_met_with_advice(command, monkeypatch, words):
+    monkeypatch.delattr("pygame.FRect")
+    status, _, said = command(*words)
+    assert status == 2
+    assert "pip install pygame-ce" in said
