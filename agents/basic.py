@@ -17,6 +17,7 @@ class Wrapper(Policy[View]):
     def __init__(self, policy: Policy[View]) -> None:
         super().__init__(policy.briefing)
         self.policy = policy
+        self.sees_payoff = policy.sees_payoff  # type: ignore[misc]
 
     def start(self, view: View) -> None:
         self.policy.start(view)

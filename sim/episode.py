@@ -1,20 +1,32 @@
 """The Mesa model that every world extends: the roster, and the decide-apply-observe cycle."""
 
 import copy
+import math
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
-from statistics import fmean
+from numbers import Real
 from typing import Any, ClassVar, Generic, Self
 
 import mesa
+import numpy as np
 
+from adhoclab.sim import metrics
 from adhoclab.sim.arrays import Fields, Ints, frozen, ints
 from adhoclab.sim.chance import Purpose, generator, stream_from
+from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.frame import Debrief, Frame, Role, Setup
 from adhoclab.sim.policy import Policy, Transition, View
 from adhoclab.sim.views import IN_A_MODEL
+
+Reporter = Callable[["Episode[Any]"], float]
+
+# Fields that some episodes lack, or that are added to a result later.
+_RESERVED = (
+    *metrics.ERRORS,
+    *("adversary_search_seconds", "combination", "settings", "step", "types", "variant", "version"),
+)
 
 
 class Player(mesa.Agent):
@@ -43,14 +55,12 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self.reward = 0.0
         self.actions = frozen(ints([]))
         self._chosen: dict[int, int] = {}
+        self._scorers = [(learner, metrics.BeliefMetrics(setup)) for learner in self.learners]
+        self._reporters: dict[str, Reporter] = {}
         self.views = self.look()  # [seat]
         for player, view in zip(self.players, self.views, strict=True):
             player.policy.start(view)
-        self._take_stock()
-        self.datacollector = mesa.DataCollector(
-            {name: partial(_metric, name) for name in self.metrics}
-        )
-        self.datacollector.collect(self)
+        self._start_collecting()
 
     @abstractmethod
     def look(self) -> Sequence[View]:
@@ -68,12 +78,9 @@ class Episode(mesa.Model, ABC, Generic[View]):
     def snapshot(self) -> Fields:
         """The state as a frame holds it."""
 
-    @abstractmethod
     def measure(self) -> dict[str, float]:
         """The world's own metrics now, with the same keys at every step."""
-
-    @abstractmethod
-    def debrief(self) -> Debrief: ...
+        return {}
 
     def action_count(self, seat: int) -> int:
         return len(self.setup.action_names)
@@ -87,6 +94,18 @@ class Episode(mesa.Model, ABC, Generic[View]):
         if seat not in range(len(self.players)):
             raise ValueError(f"there is no seat {seat!r}, only 0 to {len(self.players) - 1}")
         self._chosen[seat] = self._checked(seat, action)
+
+    def add_metrics(self, reporters: Mapping[str, Reporter]) -> None:
+        """Measure more, at every step from 0. Each reporter is called with this model."""
+        if self.elapsed:
+            raise RuntimeError("metrics can be added only before the first step")
+        if not reporters:
+            return
+        taken = {*_RESERVED, *self.result(), *self.snapshot()}
+        for name in taken.intersection(reporters):
+            raise BadInputError(f"the metric {name!r} has the name of another field; rename it")
+        self._reporters.update(reporters)
+        self._start_collecting()
 
     def step(self) -> None:
         if not self.running:
@@ -123,14 +142,27 @@ class Episode(mesa.Model, ABC, Generic[View]):
 
     def result(self) -> dict[str, Any]:
         efforts = [player.policy.briefing.effort for player in self.players]
-        return {
+        learners, adversaries = map(self.setup.seats_of, (Role.LEARNER, Role.ADVERSARY))
+        result = {
             "seed": self.episode_seed,
             "steps": self.elapsed,
             "finished": self.finished,
             **self.metrics,
             "simulated_steps": sum(effort.simulated_steps for effort in efforts),
             "planning_seconds": sum(effort.seconds for effort in efforts),
+            "learner_search_seconds": math.fsum(efforts[seat].seconds for seat in learners),
+            "estimator_seconds": sum(effort.estimating for effort in efforts),
         }
+        if adversaries:
+            result["adversary_search_seconds"] = sum(efforts[seat].seconds for seat in adversaries)
+        return result
+
+    def debrief(self) -> Debrief:
+        """What the first learner believes, beside the truth."""
+        if not self.learners:
+            return Debrief("The team had no learner.", [])
+        learner = self.learners[0]
+        return metrics.debrief(self.setup, learner.seat, learner.policy.mind())
 
     def register_agent(self, agent: mesa.Agent) -> None:
         super().register_agent(agent)
@@ -167,15 +199,23 @@ class Episode(mesa.Model, ABC, Generic[View]):
     def _take_stock(self) -> None:
         self.finished = self.is_finished()
         self.running = not self.finished and self.elapsed < self.setup.max_steps
-        self.metrics = {"reward": self.reward, **self.measure()}
+        errors = [scorer.errors(learner.policy.mind()) for learner, scorer in self._scorers]
+        self.metrics = {"reward": self.reward, **metrics.averaged(errors), **self.measure()}
+        for name, reporter in self._reporters.items():
+            self.metrics[name] = _number(name, reporter(self))
 
-
-def averaged(scores: Sequence[dict[str, float]]) -> dict[str, float]:
-    """Each measure's mean over the learners."""
-    if len(scores) <= 1:
-        return scores[0] if scores else {}
-    return {name: fmean(each[name] for each in scores) for name in scores[0]}
+    def _start_collecting(self) -> None:
+        self._take_stock()
+        reporters = {name: partial(_metric, name) for name in self.metrics}
+        self.datacollector = mesa.DataCollector(reporters)
+        self.datacollector.collect(self)
 
 
 def _metric(name: str, model: Episode[Any]) -> float:
-    return model.metrics[name]
+    return model.metrics.get(name, math.nan)  # a learner may have given up a belief
+
+
+def _number(name: str, value: Any) -> float:
+    if not (isinstance(value, Real | np.bool_) and math.isfinite(value)):
+        raise BadInputError(f"the metric {name!r} should give a finite number, not {value!r}")
+    return float(value)

@@ -4,9 +4,9 @@ Viewer, recording, export and metrics all read these, so live play and replay sh
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import ClassVar
+from typing import ClassVar, cast
 
 from adhoclab.sim.arrays import Fields
 
@@ -38,6 +38,11 @@ class Setup:
 
     max_steps: int
     seats: tuple[Seat, ...]
+    believed_types: tuple[str, ...] = field(default=(), kw_only=True)  # the columns of a belief
+
+    # Not stored here. A world with several tasks overrides both, with properties or `field()`s.
+    task_names = cast(tuple[str, ...], ("",))
+    task = 0  # the index of the true one
 
     def seats_of(self, role: Role) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if seat.role == role]

@@ -17,10 +17,11 @@ Options = TypeVar("Options", covariant=True)
 
 @dataclass
 class Effort:
-    """What an agent's tree searches have cost so far."""
+    """What an agent's thinking has cost so far."""
 
     simulated_steps: int = 0
-    seconds: float = 0.0
+    seconds: float = 0.0  # of CPU time, in searches
+    estimating: float = 0.0  # seconds of CPU time, in updating its belief
 
     @contextmanager
     def timed(self) -> Iterator[None]:
@@ -55,9 +56,11 @@ class Observer(Generic[View]):
     """Something that follows an episode: the common part of policies and estimators.
 
     A subclass that sets `informed` is built with a second argument, the world's hidden truth.
+    One that sets `sees_payoff` is told the reward even where that gives the task away.
     """
 
     informed: ClassVar[bool] = False
+    sees_payoff: ClassVar[bool] = False
 
     def __init__(self, briefing: Briefing[Any]) -> None:
         self.briefing = briefing

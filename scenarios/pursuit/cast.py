@@ -29,7 +29,9 @@ def generate(scenario: PursuitScenario, seed: int) -> PursuitSetup:
         )
     )
     believed = scenario.learner.types
-    return PursuitSetup(scenario.max_steps, seats, scenario.size, tasks, task, believed)
+    return PursuitSetup(
+        scenario.max_steps, seats, scenario.size, tasks, task, believed_types=believed
+    )
 
 
 def _roster(scenario: PursuitScenario) -> list[tuple[Role, str | None]]:

@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from adhoclab.sim.arrays import Fields, Ints, frozen, ints
-from adhoclab.sim.episode import averaged
-from adhoclab.sim.foraging import metrics, rules
+from adhoclab.sim.foraging import rules
 from adhoclab.sim.foraging.setup import ForagingSetup
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
-from adhoclab.sim.frame import Debrief, Role
+from adhoclab.sim.frame import Role
 from adhoclab.sim.grid import Grid, make_grid
 from adhoclab.sim.policy import Policy, Transition
 from adhoclab.sim.space import GridEpisode, Piece
@@ -47,7 +46,6 @@ class ForagingModel(GridEpisode[ForagingView]):
         start = opening(setup)
         self.board, self.state = start.board, start.state.copy()
         learners = setup.seats_of(Role.LEARNER)
-        self._examiners = [metrics.Examiner(setup) for _ in learners]
         self._in_fog = [seat for seat in learners if min(setup.seats[seat].parameters[1:]) < 1]
         super().__init__(setup, policies, seed)
         strengths = [seat.parameters.level * (seat.role != Role.ADVERSARY) for seat in setup.seats]
@@ -98,16 +96,3 @@ class ForagingModel(GridEpisode[ForagingView]):
             "present": view.present,
             "lifted": view.state.lifted,
         }
-
-    def measure(self) -> dict[str, float]:
-        errors = [
-            examiner.errors(learner.policy.mind())
-            for examiner, learner in zip(self._examiners, self.learners, strict=True)
-        ]
-        return averaged(errors)
-
-    def debrief(self) -> Debrief:
-        if not self.learners:
-            return Debrief("The team had no learner.", [])
-        learner = self.learners[0]
-        return metrics.debrief(self.setup, learner.seat, learner.policy.mind())

@@ -36,4 +36,3 @@ class ForagingSetup(Setup):
     size: tuple[int, int]
     obstacles: tuple[tuple[int, int], ...]
     items: tuple[Item, ...]
-    believed_types: tuple[str, ...]  # the columns of a learner's belief

@@ -1,15 +1,14 @@
-"""A learner's predictions and belief held against the truth, as numbers and as words."""
+"""A learner's predictions held against the teammate's replies."""
 
 from math import log, sqrt
 
 import numpy as np
 
 from adhoclab.sim.arrays import Fields, Floats
-from adhoclab.sim.frame import Debrief
 from adhoclab.sim.matrix.setup import MatrixSetup
 
 
-class Examiner:
+class PredictionMetrics:
     """Scores what a learner's mind holds at the start. Each key is optional.
 
     `prediction` is the reply that it expects next, `forecast[reply]` the chances that it gives
@@ -47,15 +46,3 @@ class Examiner:
         if "tasks" in self.mind:
             measures["task_belief"] = float(mind["tasks"][self.task])
         return measures
-
-
-def debrief(setup: MatrixSetup, mind: Fields) -> Debrief:
-    verdict = f"The task was {setup.task + 1}, {setup.task_names[setup.task]}."
-    if "tasks" not in mind:
-        return Debrief(f"{verdict} The learner held no belief about it.", [])
-    rows = [
-        {"task": name, "belief": f"{chance:.0%}", "truth": "yes" if task == setup.task else ""}
-        for task, (name, chance) in enumerate(zip(setup.task_names, mind["tasks"], strict=True))
-    ]
-    caveat = "" if mind.get("exact_plan", True) else " Its plan covered the likeliest beliefs only."
-    return Debrief(f"{verdict} The learner gave it {mind['tasks'][setup.task]:.0%}.{caveat}", rows)

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from adhoclab.sim.arrays import Fields, Ints, ints
 from adhoclab.sim.episode import Episode
 from adhoclab.sim.frame import Debrief
-from adhoclab.sim.matrix import metrics
 from adhoclab.sim.matrix.game import MatrixView, best_replies, game_of
+from adhoclab.sim.matrix.metrics import PredictionMetrics
 from adhoclab.sim.matrix.setup import LEARNER, MatrixSetup
 from adhoclab.sim.policy import Policy, Transition
 
@@ -20,8 +20,7 @@ class MatrixModel(Episode[MatrixView]):
         game = game_of(setup.payoffs, setup.memory, setup.noise)
         self.view = MatrixView(game, setup.max_steps, (), ())
         self.discounted_payoff = 0.0
-        self._examiner = metrics.Examiner(setup)
-        self._sees_payoff = [getattr(policy, "sees_payoff", False) for policy in policies]
+        self._predictions = PredictionMetrics(setup)
         super().__init__(setup, policies, seed)
 
     def action_count(self, seat: int) -> int:
@@ -32,14 +31,14 @@ class MatrixModel(Episode[MatrixView]):
 
     def witness(self, seat: int, transition: Transition[MatrixView]) -> Transition[MatrixView]:
         """A payoff would give the task away, so only a policy that sets `sees_payoff` gets it."""
-        if self._sees_payoff[seat]:
+        if self.players[seat].policy.sees_payoff:
             return transition
         return Transition(transition.before, transition.actions, transition.after, None)
 
     def apply(self, actions: Ints) -> float:
         action, reply = actions.tolist()
         game, steps_left, recent_actions, recent_replies = self.view
-        self._examiner.mark(reply, best_replies(game, recent_actions))
+        self._predictions.mark(reply, best_replies(game, recent_actions))
         self.view = MatrixView(
             game,
             steps_left - 1,
@@ -58,7 +57,10 @@ class MatrixModel(Episode[MatrixView]):
 
     def measure(self) -> dict[str, float]:
         mind = self.players[LEARNER].policy.mind()
-        return {"discounted_payoff": self.discounted_payoff, **self._examiner.measure(mind)}
+        return {"discounted_payoff": self.discounted_payoff, **self._predictions.measure(mind)}
 
     def debrief(self) -> Debrief:
-        return metrics.debrief(self.setup, self.players[LEARNER].policy.mind())
+        told = super().debrief()
+        if self.players[LEARNER].policy.mind().get("exact_plan", True):
+            return told
+        return Debrief(f"{told.headline} Its plan covered the likeliest beliefs only.", told.rows)

@@ -1,6 +1,6 @@
 """A matrix game before its first step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from adhoclab.sim.frame import Setup
 
@@ -15,11 +15,11 @@ class MatrixSetup(Setup):
 
     world = "matrix"
 
-    task_names: tuple[str, ...]
+    task_names: tuple[str, ...] = field()
     actions: tuple[str, ...]
     replies: tuple[str, ...]
     payoffs: tuple[Table, ...]  # [task]
-    task: int  # the true one, from 0
+    task: int = field()  # the true one, from 0
     memory: int
     noise: float
     discount: float

@@ -4,11 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from adhoclab.sim.arrays import Fields, Ints
-from adhoclab.sim.episode import averaged
-from adhoclab.sim.frame import Debrief
 from adhoclab.sim.grid import Grid
 from adhoclab.sim.policy import Policy
-from adhoclab.sim.pursuit import metrics, rules
+from adhoclab.sim.pursuit import rules
 from adhoclab.sim.pursuit.setup import PursuitSetup
 from adhoclab.sim.pursuit.view import PursuitView
 from adhoclab.sim.space import GridEpisode
@@ -25,7 +23,6 @@ class PursuitModel(GridEpisode[PursuitView]):
         self.cells = self.layout.cells(seat.position for seat in setup.seats)
         occupant = rules.make_occupant(self.board, self.cells)
         self.caught = rules.is_caught(self.board, self.cells, occupant, setup.task)
-        self._examiner = metrics.Examiner(setup)
         super().__init__(setup, policies, seed)
         self.referee = rules.make_referee(self.board, self.cells, self.stream)
         self.reward += self.caught
@@ -52,12 +49,5 @@ class PursuitModel(GridEpisode[PursuitView]):
         return {"positions": self.layout.points(self.cells)}
 
     def measure(self) -> dict[str, float]:
-        errors = [self._examiner.errors(learner.policy.mind()) for learner in self.learners]
         # A prey that is caught where it starts counts too, though no step paid for it.
-        return {"reward": float(self.caught), **averaged(errors)}
-
-    def debrief(self) -> Debrief:
-        if not self.learners:
-            return Debrief("The team had no learner.", [])
-        learner = self.learners[0]
-        return metrics.debrief(self.setup, learner.seat, learner.policy.mind())
+        return {"reward": float(self.caught)}

@@ -1,6 +1,6 @@
 """A pursuit episode before its first step."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from adhoclab.sim.frame import Seat, Setup
 
@@ -37,5 +37,8 @@ class PursuitSetup(Setup):
     seats: tuple[Animal, ...]  # teammates, then learners, then the prey
     size: tuple[int, int]
     tasks: tuple[Task, ...]  # those that are possible; classic pursuit has only one
-    task: int  # the index of the true one
-    believed_types: tuple[str, ...]  # the columns of a learner's belief
+    task: int = field()  # the index of the true one
+
+    @property
+    def task_names(self) -> tuple[str, ...]:  # type: ignore[override]
+        return tuple(task.name for task in self.tasks)

@@ -98,6 +98,7 @@ def test_measures_match_a_count_from_the_frames():
                 "regret": expected - experts.min(),
                 "regret_bound": sqrt(step * log(5)),
                 "task_belief": frame.minds[0]["tasks"][setup.task],
+                "task_error": 1 - frame.minds[0]["tasks"][setup.task],
             }
         )
         assert frame.metrics["regret"] <= frame.metrics["regret_bound"]
@@ -123,6 +124,29 @@ def test_only_q_learning_is_told_the_payoff(policy, told):
     model.players[0].policy.observe = seen.append
     play(model, A_BOARD, A_LCD)
     assert seen[0].reward == told
+
+
+class Paid(adhoclab.Policy):
+    sees_payoff = True
+
+    def start(self, view):
+        self.total = 0
+
+    def act(self, view):
+        return 0
+
+    def observe(self, transition):
+        self.total += transition.reward
+
+    def mind(self):
+        return {"total": self.total}
+
+
+@pytest.mark.parametrize("noise", [0, 0.1, 1])
+def test_a_teammate_that_sees_payoffs_gets_them_through_noise(noise):
+    model = ecommerce("random", max_steps=9, **{"teammates.noise": noise, "teammates.policy": Paid})
+    model.run_model()
+    assert model.frame().minds[1]["total"] == model.reward != 0
 
 
 @pytest.mark.parametrize("policy", LEARNERS.entries)

@@ -1,0 +1,180 @@
+"""A learner's belief held against the truth, in any world, as numbers and as words.
+
+A belief is whichever of these its mind holds:
+
+    adversary[seat]             the probability that it is one
+    unknown[seat]               that it is none of the believed types, given that it is honest
+    types[seat, type]           that it is each believed type, given that it is one of them
+    parameters[seat, type, p]   its parameters, given that type
+    tasks[task]                 the probability of each task
+"""
+
+from collections.abc import Sequence
+from numbers import Real
+from statistics import fmean
+
+import numpy as np
+
+from adhoclab.sim.arrays import Fields, Floats
+from adhoclab.sim.frame import Debrief, Role, Seat, Setup
+
+ERRORS = ("adversary_error", "false_alarm", "type_error", "parameter_error", "task_error")
+SELF_REPORTED = ("loss", "regret")  # an online learner keeps its own count of these
+NONE_OF_THESE = "none of these"
+
+Belief = dict[str, Floats]
+
+
+class BeliefMetrics:
+    """Scores one learner's mind. What it doesn't hold, or the roster doesn't have, is left out."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.keys = setup, _belief_keys(setup)
+        self.adversaries = setup.seats_of(Role.ADVERSARY)
+        self.honest = setup.seats_of(Role.TEAMMATE)
+        types, seats = setup.believed_types, setup.seats
+        columns = {
+            seat: types.index(name) for seat in self.honest if (name := seats[seat].policy) in types
+        }
+        self.strangers = [seat for seat in self.honest if seat not in columns]
+        self.true_types = np.array(list(columns), int), np.array(list(columns.values()), int)
+        parameters = {
+            (seat, column, index): value
+            for seat, column in columns.items()
+            for index, value in enumerate(getattr(seats[seat], "parameters", ()))
+        }
+        self.parameter_index = tuple(np.array(list(parameters), int).T)
+        self.parameters = np.array(list(parameters.values()), float)
+        self._scored: list[bytes] = []
+        self._errors: dict[str, float] = {}
+
+    def errors(self, mind: Fields) -> dict[str, float]:
+        belief = {key: np.asarray(mind[key]) for key in self.keys if key in mind}
+        # Most estimators keep one belief for many steps.
+        if (held := [array.tobytes() for array in belief.values()]) != self._scored:
+            try:
+                self._errors, self._scored = self._score(belief), held
+            except (IndexError, TypeError) as error:
+                shapes = ", ".join(f"{key} {array.shape}" for key, array in belief.items())
+                raise ValueError(f"a learner's mind does not fit the game: {shapes}") from error
+        errors = dict(self._errors)
+        for name in SELF_REPORTED:
+            if name in mind and isinstance(mind[name], Real):
+                errors[name] = float(mind[name])
+        return errors
+
+    def _score(self, belief: Belief) -> dict[str, float]:
+        errors = {}
+        if "adversary" in belief:
+            suspicion = belief["adversary"].tolist()
+            if self.adversaries:
+                caught = sum(suspicion[seat] for seat in self.adversaries)
+                errors["adversary_error"] = 1 - caught / len(self.adversaries)
+            if self.honest:
+                errors["false_alarm"] = max(suspicion[seat] for seat in self.honest)
+        if "types" in belief and self.honest:
+            errors["type_error"] = 1 - self._on_true_types(belief) / len(self.honest)
+        if "parameters" in belief and belief["parameters"].size and self.parameters.size:
+            misses = np.abs(belief["parameters"][self.parameter_index] - self.parameters)
+            errors["parameter_error"] = misses.sum() / misses.size
+        if "tasks" in belief:
+            errors["task_error"] = 1 - belief["tasks"][self.setup.task]
+        return {name: float(error) for name, error in errors.items()}
+
+    def _on_true_types(self, belief: Belief) -> float:
+        """The sum over teammates of P(true type)."""
+        right = belief["types"][self.true_types]
+        if (unknown := belief.get("unknown")) is None:
+            return float(right.sum())
+        return float(right @ (1 - unknown[self.true_types[0]]) + unknown[self.strangers].sum())
+
+
+def averaged(scores: Sequence[dict[str, float]]) -> dict[str, float]:
+    """Each measure's mean over the learners that have it."""
+    if len(scores) <= 1:
+        return scores[0] if scores else {}
+    names = dict.fromkeys(name for each in scores for name in each)
+    return {name: fmean([each[name] for each in scores if name in each]) for name in names}
+
+
+def debrief(setup: Setup, learner: int, mind: Fields) -> Debrief:
+    """What a learner believed, beside the truth. The table is of agents, or else of tasks."""
+    belief = {key: np.asarray(mind[key]) for key in _belief_keys(setup) if key in mind}
+    teammates = setup.seats_of(Role.TEAMMATE)
+    listed = teammates if "types" in belief else []
+    claims, truths = [], []
+    if "adversary" in belief:
+        roles = enumerate(seat.role for seat in setup.seats)
+        listed = [seat for seat, role in roles if seat != learner and role != Role.PREY]
+        suspicion = belief["adversary"]
+        suspects = [f"agent {s} ({suspicion[s]:.0%})" for s in listed if suspicion[s] > 0.5]
+        guilty = " and ".join(f"agent {seat}" for seat in setup.seats_of(Role.ADVERSARY))
+        claims.append(f"suspected {' and '.join(suspects) or 'nobody'}")
+        truths.append(f"The adversary was {guilty}." if guilty else "There was no adversary.")
+    elif listed:
+        right = sum(_is_named(setup, seat, belief) for seat in teammates)
+        claims.append(f"named {right} of its {len(teammates)} teammates' types")
+    rows = _agent_rows(setup, listed, belief)
+    if "tasks" in belief:
+        tasks = belief["tasks"]
+        claims.append(f"took the task for {setup.task_names[tasks.argmax()]} ({tasks.max():.0%})")
+        rows = rows or [
+            {"task": name, "belief": f"{tasks[task]:.0%}", "truth": "yes" * (task == setup.task)}
+            for task, name in enumerate(setup.task_names)
+        ]
+    if len(setup.task_names) > 1:
+        truths.append(f"The task was {setup.task_names[setup.task]}.")
+    claim = ", and ".join(claims) or f"played {setup.seats[learner].policy} and held no belief"
+    return Debrief(" ".join([f"The learner, agent {learner}, {claim}.", *truths]), rows)
+
+
+def _belief_keys(setup: Setup) -> list[str]:
+    """A mind may use the other keys for what it likes."""
+    keys = ["adversary"]
+    if setup.believed_types:
+        keys += ["unknown", "types", "parameters"]
+    return [*keys, "tasks"] if len(setup.task_names) > 1 else keys
+
+
+def _likeliest(seat: int, belief: Belief) -> tuple[int | None, float]:
+    """The column of a seat's likeliest type, or None for none of them, and its probability."""
+    unknown = belief["unknown"][seat] if "unknown" in belief else 0.0
+    types = (1 - unknown) * belief["types"][seat]
+    return (None, unknown) if unknown > types.max() else (int(types.argmax()), types.max())
+
+
+def _is_named(setup: Setup, seat: int, belief: Belief) -> bool:
+    column, truth = _likeliest(seat, belief)[0], setup.seats[seat].policy
+    if column is None:
+        return truth not in setup.believed_types
+    return truth == setup.believed_types[column]
+
+
+def _agent_rows(setup: Setup, seats: list[int], belief: Belief) -> list[dict[str, str]]:
+    rows = [_agent_row(setup, seat, belief) for seat in seats]
+    blank = {title: "" for row in rows for title in row}
+    return [blank | row for row in rows]
+
+
+def _agent_row(setup: Setup, seat: int, belief: Belief) -> dict[str, str]:
+    truth, row, column = setup.seats[seat], {"agent": str(seat)}, None
+    if "adversary" in belief:
+        row["suspicion"] = f"{belief['adversary'][seat]:.0%}"
+    if "types" in belief:
+        column, probability = _likeliest(seat, belief)
+        name = NONE_OF_THESE if column is None else setup.believed_types[column]
+        row["believed"] = f"{name} {probability:.0%}"
+    if truth.role != Role.TEAMMATE:
+        return {**row, "truth": truth.role.value}
+    row["truth"] = truth.policy
+    if "parameters" in belief and belief["parameters"].size:
+        for index, (name, value) in enumerate(_parameters(truth).items()):
+            estimate = "-" if column is None else f"{belief['parameters'][seat, column, index]:.2f}"
+            row[f"{name}\n(truth)"] = f"{estimate} ({value:.2f})"
+    return row
+
+
+def _parameters(seat: Seat) -> dict[str, float]:
+    values = getattr(seat, "parameters", ())
+    numbered = [f"parameter {index + 1}" for index in range(len(values))]
+    return dict(zip(getattr(values, "_fields", numbered), values, strict=True))
