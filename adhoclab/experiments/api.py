@@ -2,20 +2,25 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import ExitStack, closing
+from importlib import invalidate_caches
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+import cloudpickle
+from loky import cpu_count
+
 from adhoclab.experiments.cluster import Cluster
-from adhoclab.experiments.jobs import Crew
-from adhoclab.experiments.processes import Processes
-from adhoclab.experiments.progress import progress
+from adhoclab.experiments.inline import Definition
+from adhoclab.experiments.jobs import Job
+from adhoclab.experiments.processes import LocalPool
+from adhoclab.experiments.progress import Progress
 from adhoclab.experiments.rehearsal import rehearse
 from adhoclab.experiments.runner import Runner
+from adhoclab.experiments.sources import RESULTS, references
 from adhoclab.experiments.store import (
     EPISODES,
     REPORT,
-    RESULTS,
     Store,
     connect,
     locked,
@@ -49,8 +54,8 @@ def batch(
     or on the Dask cluster at `scheduler`. Episodes that fail are in the results' `failures`.
     """
     sweep = load_sweep(experiment, episodes)
-    with closing(_crew(workers, scheduler)) as crew:
-        return _run(sweep, Path(out), crew, quiet)[0]
+    _check_workers(workers, scheduler)
+    return _run(sweep, Path(out), workers, scheduler, quiet)[0]
 
 
 def reproduce(
@@ -66,47 +71,65 @@ def reproduce(
     folder = Path(out)
     loaded = [load_sweep(name, episodes) for name in names or sorted(bundled(PAPERS))]
     sweeps = {sweep.name: sweep for sweep in loaded}
+    _check_workers(workers, scheduler)
     if not (folder / REPRODUCTION_LOCK).exists():
         refuse_to_overwrite(folder, [RESULTS, REPORT])
     from adhoclab.experiments.outputs import write_report
 
-    with closing(_crew(workers, scheduler)) as crew, locked(folder, REPRODUCTION_LOCK):
-        done = {name: _run(sweep, folder / name, crew, quiet) for name, sweep in sweeps.items()}
+    with locked(folder, REPRODUCTION_LOCK):
+        done = {
+            name: _run(sweep, folder / name, workers, scheduler, quiet)
+            for name, sweep in sweeps.items()
+        }
         write_report(folder, "The papers, reproduced", [section for _, section in done.values()])
     return {name: results for name, (results, _) in done.items()}
 
 
-def _crew(workers: int | None, scheduler: str | None) -> Crew:
-    if scheduler is not None:
-        if workers is not None:
-            raise BadInputError("a scheduler has workers of its own; give one or the other")
-        return Cluster(scheduler)
-    if workers is None:
-        # A job scheduler or a container may allow fewer cores than the machine has.
-        allowed = hasattr(os, "sched_getaffinity")
-        return Processes(len(os.sched_getaffinity(0)) if allowed else os.cpu_count() or 1)
-    if workers not in range(1, MAX_WORKERS + 1):
+def _check_workers(workers: int | None, scheduler: str | None) -> None:
+    if workers is not None and scheduler is not None:
+        raise BadInputError("a scheduler has workers of its own; give one or the other")
+    if workers is not None and workers not in range(1, MAX_WORKERS + 1):
         raise BadInputError(f"workers should be 1 to {MAX_WORKERS}, not {workers!r}")
-    return Processes(workers)
 
 
-def _run(sweep: Sweep, folder: Path, crew: Crew, quiet: bool) -> tuple["Results", "Section"]:
+def _run(
+    sweep: Sweep, folder: Path, workers: int | None, scheduler: str | None, quiet: bool
+) -> tuple["Results", "Section"]:
     if not (folder / RESULTS).exists():
         refuse_to_overwrite(folder, [EPISODES, REPORT, REPRODUCTION_LOCK])
-    # pandas and matplotlib load only now, so that bad input is refused at once.
-    from adhoclab.experiments import outputs
-    from adhoclab.experiments.report import section_of
-    from adhoclab.experiments.results import Results
+    templates = _templates(sweep)
+    size = min(int(workers or cpu_count()), len(templates) * len(sweep.seeds))
+    with ExitStack() as stack:
+        local = stack.enter_context(closing(LocalPool(1 if scheduler is not None else size)))
+        pool = local if scheduler is None else stack.enter_context(closing(Cluster(scheduler)))
+        local.supervisor.start(local.size)
+        # pandas and matplotlib load while the workers do, and after bad input has been refused.
+        from adhoclab.experiments import outputs
+        from adhoclab.experiments.results import Results
 
-    rehearse(sweep)
-    with locked(folder, BATCH_LOCK):
-        with connect(folder, create=True) as database:
-            store = Store(database, sweep, folder)
-            with progress(sweep, store.count(), quiet) as advance:
-                Runner(store, crew, advance).run()
-        results = Results(folder)
-        outputs.write_episodes(results)
-        section = section_of(sweep, results)
-        outputs.write_figures(folder, section)
-        outputs.write_report(folder, sweep.name, [section])
-    return results, section
+        rehearse(sweep, templates, local.supervisor)
+        if pool is not local:
+            local.close()
+        with locked(folder, BATCH_LOCK), connect(folder, create=True) as database:
+            store = Store(database, sweep, templates, folder)
+            with Progress(sweep, store.count(), quiet) as progress:
+                Runner(store, templates, pool, progress).run()
+            stack.close()
+            results = Results(folder)
+            return results, outputs.write_all(store, results)
+
+
+def _templates(sweep: Sweep) -> list[Job]:
+    """A job of the first seed, for each combination."""
+    invalidate_caches()  # a user's module may be newer than this process
+    known: dict[str, Definition] = {}
+    return [
+        Job(
+            number,
+            cloudpickle.dumps(each.scenario),
+            references(each.scenario.settings(), known),
+            (sweep.seeds.start,),
+            sweep.experiment.timeout,
+        )
+        for number, each in enumerate(sweep.combinations)
+    ]

@@ -1,19 +1,29 @@
-"""Workers on a Dask cluster."""
+"""Workers on a Dask cluster.
+
+A Dask worker outlives batches, and keeps what it has imported. So it only supervises: each batch
+plays in new processes beside it, which can also die or be killed at no cost to the cluster.
+"""
 
 from contextlib import suppress
+from multiprocessing import current_process
 from queue import Empty, SimpleQueue
 from typing import Any
+from uuid import uuid4
 
-from adhoclab import __version__
-from adhoclab.experiments.jobs import Job, Outcome, StoppedError, play
+from adhoclab.experiments.jobs import Job, Reply, Running, StoppedError
+from adhoclab.experiments.sources import ABSENT, MIXED, Source, first_outdated
+from adhoclab.experiments.supervisor import Supervisor
 from adhoclab.sim.errors import BadInputError
 
 CONNECT_SECONDS = 10
+ANSWER_SECONDS = 3  # for a question to the workers, which a batch can do without
 JOBS_PER_THREAD = 2  # one waits while the other plays, which hides the network's delay
+
+_supervisors: dict[str, Supervisor] = {}  # on a Dask worker, by batch
 
 
 class Cluster:
-    """A crew that grows and shrinks with the cluster."""
+    """A pool that grows and shrinks with the cluster."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -26,41 +36,61 @@ class Cluster:
         except (OSError, ValueError) as error:
             raise BadInputError(f"no Dask scheduler answers at {address!r}: {error}") from None
         self.death = dask.KilledWorker
+        self.batch = uuid4().hex
         self.busy: dict[Any, Job] = {}
         self.ended: SimpleQueue[Any] = SimpleQueue()
         self.threads = 1
+        self.compared: set[Source] = set()
 
     def has_room(self) -> bool:
         return len(self.busy) < JOBS_PER_THREAD * self.threads
 
-    def give(self, job: Job) -> None:
+    def submit(self, job: Job) -> None:
         try:
-            future = self.client.submit(_play_as, __version__, _Sealed(job), pure=False)
+            future = self.client.submit(_play, self.batch, _Sealed(job), pure=False)
             self.threads = max(sum(self.client.nthreads().values()), 1)
         except Exception as error:
             raise _lost(error) from None
         self.busy[future] = job
         future.add_done_callback(self.ended.put)
 
-    def collect(self, timeout: float) -> list[tuple[Job, list[Outcome] | None]]:
+    def collect(self, timeout: float) -> list[tuple[Job, Reply | None]]:
         futures = []
         with suppress(Empty):
             futures.append(self.ended.get(timeout=timeout))
             while True:
                 futures.append(self.ended.get_nowait())
-        return [(self.busy.pop(future), self._outcomes(future)) for future in futures]
+        return [(self.busy.pop(future), self._reply(future)) for future in futures]
+
+    def running(self) -> list[Running]:
+        return [each for answer in self._ask(_running) for each in answer]
 
     def close(self) -> None:
+        with suppress(Exception):  # the cluster may be lost
+            self.client.cancel(list(self.busy), callback_timeout=ANSWER_SECONDS)
+        self._ask(_close)
         self.client.close()
 
-    def _outcomes(self, future: Any) -> list[Outcome] | None:
+    def _ask(self, function: Any) -> list[Any]:
+        """Each Dask worker's answer, given outside its threads, which may all be busy."""
+        with suppress(Exception):
+            asked = {"on_error": "ignore", "callback_timeout": ANSWER_SECONDS}
+            return list(self.client.run(function, self.batch, **asked).values())
+        return []
+
+    def _reply(self, future: Any) -> Reply | None:
         try:
-            outcomes: list[Outcome] = future.result()
-        except self.death:
+            reply: Reply | None = future.result(timeout=CONNECT_SECONDS)
+        except (self.death, TimeoutError):  # the Dask worker went, perhaps with the finished reply
             return None
         except Exception as error:
             raise _lost(error) from None
-        return outcomes
+        if reply and (unseen := reply.sources - self.compared):
+            found = (each for each in unseen if each.digest not in (ABSENT, MIXED))
+            if source := first_outdated(found):
+                raise BadInputError(f"{source} differs between this machine and a Dask worker")
+            self.compared |= unseen
+        return reply
 
 
 class _Sealed:
@@ -70,10 +100,17 @@ class _Sealed:
         self.job = job
 
 
-def _play_as(version: str, sealed: _Sealed) -> list[Outcome]:
-    if version != __version__:
-        raise StoppedError(f"a worker has adhoclab {__version__}, not {version}")
-    return play(sealed.job)
+def _play(batch: str, sealed: _Sealed) -> Reply | None:
+    current_process().daemon = False  # as Dask starts it, it may have no children
+    return _supervisors.setdefault(batch, Supervisor()).play(sealed.job)
+
+
+def _running(batch: str) -> list[Running]:
+    return _supervisors[batch].running() if batch in _supervisors else []
+
+
+def _close(batch: str) -> None:
+    _supervisors.setdefault(batch, Supervisor()).close()
 
 
 def _lost(error: Exception) -> StoppedError:

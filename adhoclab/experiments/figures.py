@@ -86,7 +86,7 @@ class Plotter:
                 for each in references
             ]
         summary = self.summary(figure.at_step)
-        rows = summary[summary["metric"] == metric]
+        rows = summary[summary["metric"] == metric].set_index("combination")
         return [
             self._points(shared, x, rows.loc[present])
             for shared, numbers in groups

@@ -1,22 +1,23 @@
 """What a worker is asked to do, and what it hands back."""
 
 import json
-import traceback
 import zlib
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from adhoclab.scenarios.schema import Scenario
+from adhoclab.experiments.sources import References, Source
 from adhoclab.sim.arrays import Floats
 
 
 class Job(NamedTuple):
-    """A few episodes of one combination."""
+    """A few episodes of one combination. Only the process that plays it unpickles users' code."""
 
     combination: int
-    scenario: Scenario
+    scenario: bytes  # pickled
+    references: References
     seeds: tuple[int, ...]
+    timeout: float | None  # seconds for each episode
 
 
 class Played(NamedTuple):
@@ -39,15 +40,32 @@ class Failed(NamedTuple):
 Outcome = Played | Failed
 
 
-class Crew(Protocol):
+class Reply(NamedTuple):
+    """After a timeout, it holds only the episode that ran out of time."""
+
+    outcomes: list[Outcome]
+    sources: frozenset[Source] = frozenset()  # what decided the episodes that were played
+    seconds: float = 0  # of wall time in the episodes, without importing and compiling
+
+
+class Running(NamedTuple):
+    combination: int
+    seed: int
+    seconds: float  # so far, counted as in a reply
+
+
+class WorkerPool(Protocol):
     """Workers, on this machine or on a cluster."""
 
     def has_room(self) -> bool: ...
 
-    def give(self, job: Job) -> None: ...
+    def submit(self, job: Job) -> None: ...
 
-    def collect(self, timeout: float) -> list[tuple[Job, list[Outcome] | None]]:
+    def collect(self, timeout: float) -> list[tuple[Job, Reply | None]]:
         """The jobs that have ended, waiting for one if need be. None is a worker's death."""
+
+    def running(self) -> list[Running]:
+        """The episodes that are being played now."""
 
     def close(self) -> None:
         """Drop the jobs that are left, and leave nothing running."""
@@ -55,26 +73,6 @@ class Crew(Protocol):
 
 class StoppedError(RuntimeError):
     """A batch cannot go on for now. What it has saved is whole, and it can be resumed."""
-
-
-def play(job: Job) -> list[Outcome]:
-    return [_play(job, seed) for seed in job.seeds]
-
-
-def _play(job: Job, seed: int) -> Outcome:
-    from adhoclab.sim.compiled import cpu_seconds  # Numba loads only once there is work
-
-    try:
-        started = cpu_seconds()
-        episode = job.scenario.build(seed)
-        episode.run_model()
-        seconds = cpu_seconds() - started
-        collected = episode.datacollector.model_vars
-        curves = zlib.compress(np.array(list(collected.values()), "<f8").tobytes(), level=1)
-        result, metrics = json.dumps(episode.result()), json.dumps(list(collected))
-    except (Exception, SystemExit):  # a user's agent may raise anything
-        return Failed(job.combination, seed, traceback.format_exc().rstrip())
-    return Played(job.combination, seed, result, metrics, curves, seconds)
 
 
 def unpack(metrics: str, curves: bytes) -> dict[str, Floats]:

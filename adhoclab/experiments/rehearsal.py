@@ -1,25 +1,31 @@
 """Faults of an experiment that only a built model shows, found before any work."""
 
+from collections.abc import Sequence
+
+from adhoclab.experiments import worker
+from adhoclab.experiments.jobs import Job
 from adhoclab.experiments.schema import STEP
+from adhoclab.experiments.supervisor import EpisodeTimeoutError, Supervisor, WorkerDiedError
 from adhoclab.experiments.sweep import Sweep, blaming, describe
 from adhoclab.sim.errors import BadInputError, unknown
 
+MAX_BUILD_SECONDS = 10
 
-def rehearse(sweep: Sweep) -> None:
+
+def rehearse(sweep: Sweep, jobs: Sequence[Job], supervisor: Supervisor) -> None:
     """Refuse a class that is missing, a board that cannot be laid, or a figure of no metric."""
     final: dict[str, None] = {}
     stepwise: dict[str, None] = {}
     with blaming(sweep.origin):
-        for combination in sweep.combinations:
+        for combination, job in zip(sweep.combinations, jobs, strict=True):
+            timeout = min(job.timeout or MAX_BUILD_SECONDS, MAX_BUILD_SECONDS)
             with blaming(describe(combination.labels) or sweep.scenario):
                 try:
-                    episode = combination.scenario.build(sweep.seeds.start)
-                except BadInputError:
-                    raise
-                except (Exception, SystemExit):  # the batch will report it as a failed episode
-                    continue
-            final |= dict.fromkeys(field for field in episode.result() if field != "seed")
-            stepwise |= dict.fromkeys(episode.metrics)
+                    metrics = supervisor.call(worker.rehearse, job._replace(timeout=timeout))
+                except (EpisodeTimeoutError, WorkerDiedError):  # the batch will name the seed
+                    return
+            final |= dict.fromkeys(metrics.final)
+            stepwise |= dict.fromkeys(metrics.stepwise)
         for number, figure in enumerate(sweep.experiment.figures, 1):
             over_steps = figure.x == STEP or figure.at_step is not None
             kind, known = ("per-step metric", stepwise) if over_steps else ("metric", final)

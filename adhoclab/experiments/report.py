@@ -44,7 +44,7 @@ def section_of(sweep: Sweep, results: Results) -> Section:
 
 def _counts(summary: pd.DataFrame) -> dict[int, tuple[int, int]]:
     """[combination]: episodes played, and those cut short."""
-    rows = summary[summary["metric"] == "finished"]
+    rows = summary[summary["metric"] == "finished"].set_index("combination")
     return {
         number: (count, round(count * (1 - share)))
         for number, count, share in zip(rows.index, rows["episodes"], rows["mean"], strict=True)
@@ -59,7 +59,7 @@ def _means(results: Results, summary: pd.DataFrame, counts: dict[int, tuple[int,
     ]
     cells = {
         (number, row["metric"]): _estimate(row["mean"], row["high"] - row["mean"])
-        for number, row in summary.iterrows()
+        for number, row in summary.set_index("combination").iterrows()
     }
     rows = [
         [
@@ -94,7 +94,7 @@ def _tests(results: Results) -> Iterator[Table]:
                 _p(test["p"]),
                 _p(test["p_holm"]) + (" *" if test["p_holm"] < 1 - CONFIDENCE else ""),
             ]
-            for number, test in zip(tests.index, tests.to_dict("records"), strict=True)
+            for number, test in zip(tests["combination"], tests.to_dict("records"), strict=True)
         ]
         titles = [*keys, "pairs", "difference", "effect size", "p", "Holm's p"]
         title = f"Paired tests against {results.baseline}: {str(metric).replace('_', ' ')}"

@@ -6,11 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 from adhoclab.experiments.jobs import unpack
 from adhoclab.experiments.statistics import MeanCurve, PairedTest, holm, margin, paired_test
@@ -25,8 +27,8 @@ PAGE = 1000  # episodes read at a time, which keeps memory flat and a running ba
 class Results:
     """What a folder holds, read when it is asked for.
 
-    Every table starts with a column for each varied key, then `variant`. Its index is the number
-    of the combination, which is also the place of its entry in `labels` and `settings`.
+    Every table starts with a column for each varied key, then `variant`. It ends with
+    `combination`, which is the place of the row's entry in `labels` and `settings`.
     """
 
     def __init__(self, folder: str | os.PathLike[str]) -> None:
@@ -177,9 +179,14 @@ class Results:
         return _stacked(page for number in numbers for page in self._pages(number, step))
 
     def _metrics(self, combination: int, step: int | None) -> pd.DataFrame:
-        """[seed, metric]"""
+        """[seed, metric]. A field that is ever anything but a number or missing is no metric."""
         table = _stacked(self._pages(combination, step)).set_index("seed")
-        return table.astype(float).dropna(axis="columns", how="all")
+        numeric = [
+            name
+            for name, values in table.items()
+            if is_numeric_dtype(values) or all(isinstance(each, Real) for each in values.dropna())
+        ]
+        return table[numeric].astype(float).dropna(axis="columns", how="all")
 
     def _table(self, rows: list[Any], columns: list[str]) -> pd.DataFrame:
         table = pd.DataFrame(rows, columns=["combination", *columns])
@@ -189,7 +196,8 @@ class Results:
         numbers = table.index.to_numpy(int)
         for place, (key, values) in enumerate(pd.DataFrame(self.labels).items()):
             table.insert(place, key, values.to_numpy()[numbers], allow_duplicates=True)
-        return table.rename_axis("combination")
+        table.insert(len(table.columns), "combination", numbers, allow_duplicates=True)
+        return table.reset_index(drop=True)
 
 
 def _stacked(tables: Iterable[pd.DataFrame]) -> pd.DataFrame:

@@ -4,28 +4,36 @@ import signal
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from adhoclab.experiments.jobs import Crew, Failed, Job, Outcome, Played
+from adhoclab.experiments.jobs import Failed, Job, Outcome, Reply, WorkerPool
+from adhoclab.experiments.pace import JOB_SECONDS, Pace
+from adhoclab.experiments.progress import Progress
 from adhoclab.experiments.store import Store
 
-JOB_SECONDS = 0.2  # short episodes travel together, so that messages and commits cost little
 GRACE_SECONDS = 0.5  # for jobs under way at a Ctrl-C
+WATCH_SECONDS = 2  # between looks for slow episodes
 ROUNDS = 10
 MAX_ROUND = 2000  # seeds
 
 
 class Runner:
-    def __init__(self, store: Store, crew: Crew, report: Callable[[list[Outcome]], None]) -> None:
-        self.store, self.crew, self.report = store, crew, report
-        self.sizes = [1] * len(store.sweep.combinations)  # [combination]: episodes in its next job
-        self.fresh = self._jobs()
+    """`templates` has a job for each combination, whose seeds are replaced."""
+
+    def __init__(
+        self, store: Store, templates: Sequence[Job], pool: WorkerPool, progress: Progress
+    ) -> None:
+        self.store, self.pool, self.progress = store, pool, progress
+        self.paces = [Pace() for _ in templates]  # [combination]
+        self.fresh = self._jobs(templates)
         self.retries: deque[Job] = deque()
         self.suspects: set[tuple[int, int]] = set()  # episodes under which a worker has died
         self.under_way = 0
+        self.disputed: list[Reply] = []  # whose sources differ from the store's
         self.unsaved: list[Outcome] = []
         self.next_save = 0.0
+        self.next_watch = time.monotonic() + WATCH_SECONDS
 
     def run(self) -> None:
         with _deferred_interrupt() as interrupted:
@@ -36,60 +44,83 @@ class Runner:
                     self._hand_out()  # before saving, so that no worker waits for the disk
                     if time.monotonic() >= self.next_save:
                         self._save()
+                    if time.monotonic() >= self.next_watch:
+                        self._name_slow_episodes()
                 while self.under_way and self._collect(GRACE_SECONDS):
                     pass
             finally:
                 self._save()
 
-    def _jobs(self) -> Iterator[Job]:
+    def _jobs(self, templates: Sequence[Job]) -> Iterator[Job]:
         """In rounds over all combinations, so that the pace so far tells the time left."""
-        sweep = self.store.sweep
-        length = min(-(-len(sweep.seeds) // ROUNDS), MAX_ROUND)
-        for start in range(0, len(sweep.seeds), length):
-            for number, combination in enumerate(sweep.combinations):
-                seeds = self.store.missing(number, sweep.seeds[start : start + length])
+        every = self.store.sweep.seeds
+        length = min(-(-len(every) // ROUNDS), MAX_ROUND)
+        for start in range(0, len(every), length):
+            for template, pace in zip(templates, self.paces, strict=True):
+                seeds = self.store.missing(template.combination, every[start : start + length])
                 while seeds:
-                    now, seeds = seeds[: self.sizes[number]], seeds[self.sizes[number] :]
-                    yield Job(number, combination.scenario, tuple(now))
+                    now, seeds = seeds[: pace.job_size], seeds[pace.job_size :]
+                    yield template._replace(seeds=tuple(now))
 
     def _hand_out(self) -> None:
-        while self.crew.has_room():
+        if not self.under_way:
+            self._settle_disputes()
+        while self.pool.has_room() and not self.disputed:
             job = self.retries.popleft() if self.retries else next(self.fresh, None)
             if job is None:
                 return
-            self.crew.give(job)
+            self.pool.submit(job)
             self.under_way += 1
 
     def _collect(self, timeout: float) -> bool:
-        ended = self.crew.collect(timeout)
+        ended = self.pool.collect(timeout)
         self.under_way -= len(ended)
-        for job, outcomes in ended:
-            if outcomes is None:
-                self._mourn(job)
+        for job, reply in ended:
+            if reply is None:
+                self._retry(job)
             else:
-                self.unsaved += outcomes
-                self._pace(job, outcomes)
+                self._accept(job, reply)
         return bool(ended)
 
-    def _pace(self, job: Job, outcomes: list[Outcome]) -> None:
-        seconds = sum(outcome.seconds for outcome in outcomes if isinstance(outcome, Played))
-        fitting = int(len(outcomes) * JOB_SECONDS / max(seconds, 1e-3))
-        self.sizes[job.combination] = max(min(fitting, 4 * self.sizes[job.combination], 500), 1)
+    def _accept(self, job: Job, reply: Reply) -> None:
+        if self.store.pin(reply.sources):
+            self.disputed.append(reply)
+        else:
+            self.unsaved += reply.outcomes
+        if reply.seconds:
+            self.paces[job.combination].add(len(reply.outcomes), reply.seconds)
+        answered = {outcome.seed for outcome in reply.outcomes}
+        if rest := tuple(seed for seed in job.seeds if seed not in answered):
+            self.retries.append(job._replace(seeds=rest))
 
-    def _mourn(self, job: Job) -> None:
+    def _settle_disputes(self) -> None:
+        """Only when all jobs are in, since any may show that a changed file is an output."""
+        while self.disputed:
+            reply = self.disputed.pop()
+            if source := self.store.pin(reply.sources):
+                raise self.store.refusal(source)
+            self.unsaved += reply.outcomes
+
+    def _retry(self, job: Job) -> None:
         """A dead worker's episodes get one more try, each alone, which finds any that kills."""
         episodes = [(job.combination, seed) for seed in job.seeds]
-        if episodes[0] in self.suspects:
+        if len(episodes) == 1 and episodes[0] in self.suspects:
             self.unsaved.append(Failed(*episodes[0], "The worker died twice in this episode."))
         else:
             self.suspects.update(episodes)
             self.retries.extend(job._replace(seeds=(seed,)) for seed in job.seeds)
 
+    def _name_slow_episodes(self) -> None:
+        for episode in self.pool.running():
+            if self.paces[episode.combination].is_slow(episode.seconds):
+                self.progress.name_slow(episode)
+        self.next_watch = time.monotonic() + WATCH_SECONDS
+
     def _save(self) -> None:
         if outcomes := self.unsaved:
             self.store.save(outcomes)
             self.unsaved, self.next_save = [], time.monotonic() + JOB_SECONDS
-        self.report(outcomes)
+        self.progress.advance(outcomes)
 
 
 @contextmanager

@@ -106,6 +106,8 @@ class Experiment(Section):
     """For each combination. Every combination plays the same seeds."""
     seed: int = Field(default=0, ge=0, le=2**62)
     """The first seed."""
+    timeout: float | None = Field(default=None, gt=0)
+    """Seconds for one episode, after which it has failed."""
     set: Overrides = Field(default_factory=dict)
     """Settings for every combination."""
     vary: Annotated[Overrides, AfterValidator(_listed)] = Field(default_factory=dict)

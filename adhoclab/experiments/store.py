@@ -2,20 +2,22 @@
 
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
 from adhoclab import __version__
-from adhoclab.experiments.jobs import Failed, Outcome, Played, StoppedError
-from adhoclab.experiments.sources import digests
-from adhoclab.experiments.sweep import Sweep, describe
+from adhoclab.experiments.jobs import Failed, Job, Outcome, Played, StoppedError
+from adhoclab.experiments.sources import MIXED, OUTPUT, RESULTS, Source, first_outdated
+from adhoclab.experiments.sweep import Sweep, describe, encodable
 from adhoclab.sim.errors import BadInputError
 
-RESULTS, EPISODES, REPORT, FIGURES = "results.sqlite", "episodes.csv", "report.html", "figures"
+EPISODES, REPORT, FIGURES = "episodes.csv", "report.html", "figures"
 APPLICATION_ID = int.from_bytes(b"ahlb")
-FORMAT = 1
+FORMAT = 2
+READABLE_FORMATS = (1, 2)  # they differ only in `sources` and `figures`, which are for resuming
 BUSY_SECONDS = 60  # a reader and the writer wait this long for each other
 
 _TABLES = (
@@ -25,7 +27,8 @@ _TABLES = (
         seconds REAL, PRIMARY KEY (combination, seed))""",
     """failures (combination INTEGER, seed INTEGER, error TEXT, command TEXT,
         PRIMARY KEY (combination, seed))""",
-    "sources (combination INTEGER, module TEXT, digest TEXT, PRIMARY KEY (combination, module))",
+    "sources (kind TEXT, name TEXT, digest TEXT, path TEXT, PRIMARY KEY (kind, name))",
+    "figures (file TEXT, digest TEXT, PRIMARY KEY (file, digest))",
 )
 _NOT_OURS = {"SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"}
 
@@ -75,19 +78,28 @@ def connect(folder: Path, *, create: bool = False) -> Iterator[sqlite3.Connectio
 class Store:
     """Writes a sweep's episodes, each lot in one transaction."""
 
-    def __init__(self, database: sqlite3.Connection, sweep: Sweep, folder: Path) -> None:
-        self.database, self.sweep = database, sweep
+    def __init__(
+        self, database: sqlite3.Connection, sweep: Sweep, templates: Sequence[Job], folder: Path
+    ) -> None:
+        self.database, self.sweep, self.folder = database, sweep, folder
+        self.accepted: set[Source] = set()
+        self.unsaved: list[Source] = []
         with database:
             database.execute("BEGIN")
             if _is_blank(database):
                 self._create()
-            if difference := self._difference() or self._note_sources():
+            if difference := self._difference():
                 raise BadInputError(
                     f"{folder}: it holds a different experiment ({difference}); choose a new folder"
                 )
+            rows = starmap(Source, database.execute("SELECT * FROM sources"))
+            self.pinned = {source.key: source for source in rows}
+            if source := self._first_changed(templates):
+                raise self.refusal(source)
+            baseline = json.dumps(sweep.experiment.baseline, default=str)
             database.execute(
                 "UPDATE experiment SET name = ?, episodes = ?, baseline = ?",
-                (sweep.name, len(sweep.seeds), json.dumps(sweep.experiment.baseline, default=str)),
+                (encodable(sweep.name), len(sweep.seeds), baseline),
             )
 
     def count(self) -> int:
@@ -99,12 +111,30 @@ class Store:
         rows = self.database.execute(query, (combination, seeds.start, seeds.stop))
         return sorted(set(seeds).difference(seed for (seed,) in rows))
 
+    def pin(self, sources: frozenset[Source]) -> Source | None:
+        """Hold the folder to these versions from now on, or else give the one that differs."""
+        unseen = sources - self.accepted
+        self._hold([source for source in unseen if source.digest == OUTPUT])
+        if conflict := self._first_conflict(unseen):
+            return conflict
+        self._hold([source for source in unseen if source.key not in self.pinned])
+        self.accepted |= unseen
+        return None
+
+    def refusal(self, source: Source) -> BadInputError:
+        pinned = self.pinned.get(source.key, source)
+        versions = f" (from {pinned.digest} to {source.digest})" if "." in source.digest else ""
+        return BadInputError(
+            f"{self.folder}: {source} has changed{versions} since it was used for episodes here; "
+            "put it back, or choose a new folder"
+        )
+
     def save(self, outcomes: list[Outcome]) -> None:
         played = [outcome for outcome in outcomes if isinstance(outcome, Played)]
         failed = [
-            (*outcome, self.sweep.command(outcome.combination, outcome.seed))
-            for outcome in outcomes
-            if isinstance(outcome, Failed)
+            (*each[:2], encodable(each.error), encodable(self.sweep.command(*each[:2])))
+            for each in outcomes
+            if isinstance(each, Failed)
         ]
         with self.database as database:
             database.executemany("INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?)", played)
@@ -113,6 +143,22 @@ class Store:
                 [outcome[:2] for outcome in played],
             )
             database.executemany("REPLACE INTO failures VALUES (?, ?, ?, ?)", failed)
+            sources = [tuple(map(encodable, source)) for source in self.unsaved]
+            database.executemany("REPLACE INTO sources VALUES (?, ?, ?, ?)", sources)
+        self.unsaved = []
+
+    def figures(self) -> set[tuple[str, str]]:
+        """The name and digest of each file that a batch has put among the figures."""
+        return set(self.database.execute("SELECT * FROM figures"))
+
+    def set_figures(self, figures: Collection[tuple[str, str]]) -> None:
+        with self.database as database:
+            database.execute("DELETE FROM figures")
+            database.executemany("INSERT INTO figures VALUES (?, ?)", figures)
+
+    def _hold(self, sources: list[Source]) -> None:
+        self.pinned |= {source.key: source for source in sources}
+        self.unsaved += sources
 
     def _rows(self) -> list[tuple[int, str, str]]:
         return [
@@ -149,15 +195,20 @@ class Store:
                 return change
         return None
 
-    def _note_sources(self) -> str | None:
-        """Keep the hashes of users' code. Code may be mended until it has a saved episode."""
-        edited = """SELECT 1 FROM sources JOIN episodes USING (combination)
-            WHERE combination = ? AND module = ? AND digest != ?"""
-        for number, combination in enumerate(self.sweep.combinations):
-            for module, digest in digests(combination.scenario.settings()).items():
-                if self.database.execute(edited, source := (number, module, digest)).fetchone():
-                    return f"the module {module} has been edited since"
-                self.database.execute("REPLACE INTO sources VALUES (?, ?, ?)", source)
+    def _first_changed(self, templates: Sequence[Job]) -> Source | None:
+        """A source of the saved episodes that is known to have changed, before any is played."""
+        classes = [
+            Source("class", name, definition.digest)
+            for job in templates
+            for name, definition in job.references.inline.items()
+        ]
+        return self._first_conflict(classes) or first_outdated(self.pinned.values())
+
+    def _first_conflict(self, sources: Iterable[Source]) -> Source | None:
+        for source in sorted(sources):
+            pinned = self.pinned.get(source.key, source).digest
+            if pinned != OUTPUT and (pinned != source.digest or pinned == MIXED):
+                return source
         return None
 
 
@@ -166,7 +217,8 @@ def _first_change(old: Any, new: Any, path: tuple[str, ...] = ()) -> str | None:
         keys = (key for key in old | new if (*path, key) != ("description",))
         changes = (_first_change(old.get(key), new.get(key), (*path, key)) for key in keys)
         return next(filter(None, changes), None)
-    return None if old == new else f"its {'.'.join(path)} is {old!r}, not {new!r}"
+    is_same = json.dumps(old, sort_keys=True) == json.dumps(new, sort_keys=True)  # as 0 == False
+    return None if is_same else f"its {'.'.join(path)} is {old!r}, not {new!r}"
 
 
 def _is_blank(database: sqlite3.Connection) -> bool:
@@ -177,5 +229,5 @@ def _check_format(database: sqlite3.Connection, path: Path) -> None:
     if database.execute("PRAGMA application_id").fetchone() != (APPLICATION_ID,):
         raise BadInputError(f"{path}: this is not a batch's results")
     (found,) = database.execute("PRAGMA user_version").fetchone()
-    if found != FORMAT:
-        raise BadInputError(f"{path}: its format is {found}, and this adhoclab reads {FORMAT}")
+    if found not in READABLE_FORMATS:
+        raise BadInputError(f"{path}: its format is {found}; this adhoclab reads up to {FORMAT}")

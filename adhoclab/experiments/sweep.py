@@ -3,13 +3,14 @@
 import json
 import math
 import os
-import shlex
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
+
+import oslex
 
 from adhoclab.experiments.schema import (
     MAX_COMBINATIONS,
@@ -21,7 +22,7 @@ from adhoclab.experiments.schema import (
     dotted_key,
 )
 from adhoclab.scenarios.files import EXPERIMENTS, SCENARIOS, bundled, locate, read_toml
-from adhoclab.scenarios.loading import load_scenario, validate
+from adhoclab.scenarios.loading import load_scenario, parse_assignment, validate
 from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.errors import BadInputError, fold, unknown
 
@@ -54,8 +55,8 @@ class Sweep:
         """The shell command that plays one episode again."""
         words = ["adhoclab", "run", self.scenario, "--seed", str(seed)]
         for key, value in self.combinations[combination].overrides.items():
-            words += ["--set", f"{key}={_toml(value)}"]
-        return shlex.join(words)
+            words += ["--set", _assignment(key, value)]
+        return oslex.join(words)
 
 
 def load_sweep(source: Source, episodes: int | None = None) -> Sweep:
@@ -117,6 +118,11 @@ def describe(labels: Labels) -> str:
     )
 
 
+def encodable(text: str) -> str:
+    """With any lone surrogate spelt out, since UTF-8 has none."""
+    return text.encode(errors="backslashreplace").decode()
+
+
 @contextmanager
 def blaming(place: str) -> Iterator[None]:
     try:
@@ -149,7 +155,8 @@ def _locate_scenario(name: str, folder: Path) -> str:
 def _combine(experiment: Experiment, source: str) -> tuple[Combination, ...]:
     variants: list[tuple[Labels, dict[str, Any]]]
     variants = [({VARIANT: label}, changes) for label, changes in experiment.variants.items()]
-    combinations: dict[str, Combination] = {}
+    combinations: dict[tuple[Label, ...], Combination] = {}
+    descriptions: set[str] = set()
     for *values, (named, changes) in product(*experiment.vary.values(), variants or [({}, {})]):
         varied = dict(zip(experiment.vary, values, strict=True))
         overrides = {**experiment.set, **changes, **varied}
@@ -158,8 +165,14 @@ def _combine(experiment: Experiment, source: str) -> tuple[Combination, ...]:
         settings = scenario.settings()
         labels = {dotted_key(k): _label(_setting(settings, k, v)) for k, v in varied.items()}
         labels |= named
-        if (identity := describe(labels)) in combinations:
-            raise BadInputError(f"vary: {identity} comes twice")
+        if (description := describe(labels)) in descriptions:
+            raise BadInputError(f"vary: {description} comes twice")
+        if twin := combinations.get(identity := tuple(labels.values())):
+            raise BadInputError(
+                f"vary: {describe(twin.labels)} and {description} are equal in a table; "
+                "tell them apart with [variants]"
+            )
+        descriptions.add(description)
         combinations[identity] = Combination(labels, overrides, scenario)
     return tuple(combinations.values())
 
@@ -174,7 +187,16 @@ def _setting(settings: Any, key: str, written: Any) -> Any:
 
 
 def _label(value: Any) -> Label:
+    if isinstance(value, float) and not math.isfinite(value):
+        return str(value)  # it has no place on an axis, and NaN does not equal itself
     return value if isinstance(value, Label) else _toml(value)
+
+
+def _assignment(key: str, value: Any) -> str:
+    """Words go bare where `--set` reads them the same, since shells differ on quotes in quotes."""
+    exact = f"{key}={_toml(value)}"
+    bare = exact.replace('"', "")
+    return bare if parse_assignment(bare) == parse_assignment(exact) else exact
 
 
 def _toml(value: Any) -> str:

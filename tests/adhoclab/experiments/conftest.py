@@ -1,13 +1,17 @@
 import csv
+import multiprocessing
 import sys
+from functools import partial
 
 import pytest
 
+import adhoclab
 from adhoclab.cli.app import main
+from adhoclab.experiments import supervisor, worker
 from adhoclab.viz.report import page
 
 AGENTS = '''
-import os, pathlib, signal, time
+import ctypes, os, pathlib, signal, time
 from adhoclab.agents.basic import Random
 
 class Mine(Random):
@@ -23,7 +27,7 @@ class Mine(Random):
                 print(os.getpid(), file=log)
             if os.path.exists("slow"):
                 time.sleep(0.02)
-            if self.luck < 0.3:
+            if self.luck < 0.35:
                 self.misbehave()
         return super().act(view)
 
@@ -33,6 +37,10 @@ class Mine(Random):
         if os.path.exists("hang"):
             pathlib.Path("hanging").touch()
             time.sleep(600)
+        if os.path.exists("stick"):
+            ctypes.PyDLL(None).sleep(600)  # compiled code that holds the interpreter's lock
+        if os.path.exists("exit"):
+            os._exit(0)
         if os.path.exists("die"):
             os.kill(os.getpid(), signal.SIGKILL)
 '''
@@ -52,6 +60,20 @@ memory = [1, 2]
 ol = { learner.policy = "ol" }
 mine = { learner.policy = "batch_agents:Mine" }
 """
+
+
+@pytest.fixture(scope="session", autouse=True)
+def quick_workers():
+    """Batches inside the tests' process fork workers from a server that has loaded the libraries.
+
+    That saves a second each time. Batches in a process of their own start workers as users' do.
+    """
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload(["pytest", "loky", worker.__name__, *worker.PRELOADED])
+    with pytest.MonkeyPatch.context() as patch:
+        executor = partial(supervisor.ProcessPoolExecutor, context=context)
+        patch.setattr(supervisor, "ProcessPoolExecutor", executor)
+        yield
 
 
 @pytest.fixture
@@ -79,6 +101,33 @@ def command(monkeypatch):
 
 
 @pytest.fixture
+def write(lab):
+    """Writes files into the user's folder. `agent=` is the body of `act` in the class `Mine`."""
+
+    def files(name, text="", agent=None):
+        if agent:
+            text += (
+                f"\nimport adhoclab\nclass Mine(adhoclab.Policy):\n  def act(self, view): {agent}"
+            )
+        (lab / name).parent.mkdir(parents=True, exist_ok=True)
+        (lab / name).write_text(text)
+
+    return files
+
+
+@pytest.fixture
+def batch(lab):
+    """Plays a learner for one step an episode. Further keywords are the learner's options."""
+
+    def run(policy, out="out", episodes=1, scheduler=None, workers=None, **options):
+        settings = {"max_steps": 1, "learner": {"policy": policy, "options": options}}
+        experiment = {"scenario": "ecommerce", "set": settings, "episodes": episodes}
+        return adhoclab.batch(experiment, out, scheduler=scheduler, workers=workers, quiet=True)
+
+    return run
+
+
+@pytest.fixture
 def rows_of(lab):
     """Reads a folder's episodes.csv, timing aside."""
 
@@ -90,11 +139,28 @@ def rows_of(lab):
     return read
 
 
-@pytest.fixture
-def undisturbed(lab, rows_of):
-    """The rows of `sweep.toml`, played by one worker with nothing in its way."""
-    import adhoclab
+@pytest.fixture(scope="session")
+def known_rows():
+    return {}
 
-    adhoclab.batch("sweep.toml", "undisturbed", workers=1, quiet=True)
-    (lab / "started").unlink()
-    return rows_of("undisturbed")
+
+@pytest.fixture
+def undisturbed(lab, rows_of, known_rows):
+    """The rows of `sweep.toml`, played by one worker with nothing in its way."""
+    if "all" not in known_rows:
+        adhoclab.batch("sweep.toml", "undisturbed", workers=1, quiet=True)
+        (lab / "started").unlink()
+        known_rows["all"] = rows_of("undisturbed")
+    return known_rows["all"]
+
+
+@pytest.fixture
+def lucky(lab, rows_of, known_rows):
+    """The rows of its first three seeds, less those in which the agent would misbehave."""
+    if "lucky" not in known_rows:
+        (lab / "raise").touch()
+        failures = adhoclab.batch("sweep.toml", "lucky", episodes=3, quiet=True).failures
+        assert 0 < len(failures) < 6
+        (lab / "raise").unlink()
+        known_rows["lucky"] = rows_of("lucky")
+    return known_rows["lucky"]

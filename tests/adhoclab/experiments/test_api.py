@@ -1,7 +1,6 @@
 import re
 import shlex
 import sqlite3
-import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -90,7 +89,7 @@ def test_another_experiments_folder_is_refused(lab, command, capsys, old, new, m
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [("PRAGMA user_version = 2", "format is 2"), ("UPDATE experiment SET version = '0'", "lab 0,")],
+    [("PRAGMA user_version = 3", "format is 3"), ("UPDATE experiment SET version = '0'", "lab 0,")],
 )
 def test_another_versions_results_are_refused(lab, command, capsys, change, message):
     command(*BATCH, "--episodes", "1")
@@ -108,16 +107,6 @@ def test_a_users_file_is_never_overwritten(lab, command, name):
     (lab / name).write_text("a year of work")
     assert command(*BATCH) == 2
     assert (lab / name).read_text() == "a year of work"
-
-
-def test_an_edited_agent_is_refused_once_it_has_saved_episodes(lab, command, capsys):
-    source = "from adhoclab.agents.basic import Random\nclass Mine(Random):\n    act = {}\n"
-    edit(lab / "sweep.toml", "batch_agents", "edited_agent")
-    for action, status in (("None", 1), ("lambda *_: 0", 0), ("lambda *_: 1 + 1", 2)):
-        (lab / "edited_agent.py").write_text(source.format(action))
-        sys.modules.pop("edited_agent", None)
-        assert command(*BATCH, "--episodes", "1") == status
-    assert "edited_agent has been edited" in capsys.readouterr().err
 
 
 def test_a_folder_in_use_is_refused(lab, command, capsys):
@@ -143,14 +132,6 @@ def test_what_only_a_model_shows_is_refused_before_any_work(
     assert not (lab / "out").exists()
 
 
-def test_a_label_stays_text(lab, rows_of):
-    label = "=<script>'); DROP TABLE episodes; --"
-    adhoclab.batch({"scenario": "ecommerce", "variants": {label: {}}}, "out", episodes=1)
-    assert rows_of("out")[0]["variant"] == "'" + label
-    assert "<script" not in (lab / "out/report.html").read_text(encoding="utf-8")
-    assert list(Results("out").episodes["variant"]) == [label]
-
-
 def test_reproduce_leaves_one_report_of_several_experiments(lab, command, rows_of):
     names = ("ecommerce-noise", "scale-tasks")
     assert command("reproduce", *names, "--out", "out", "--episodes", "2") == 0
@@ -158,3 +139,28 @@ def test_reproduce_leaves_one_report_of_several_experiments(lab, command, rows_o
     assert re.findall('<img alt="(Figure \\w+)', report) == ["Figure 8", "Figure 12a", "Figure 12b"]
     assert len(rows_of("out/scale-tasks")) == 4 * 6 * 2
     assert command(*BATCH) == 2
+
+
+def test_the_default_is_a_worker_for_each_core_that_may_be_used(lab, monkeypatch):
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")  # loky counts a container's quota in the same way
+    (lab / "slow").touch()
+    adhoclab.batch("sweep.toml", "out", episodes=3, quiet=True)
+    assert len(set(started(lab))) == 1
+
+
+@pytest.mark.parametrize(
+    ("error", "said"),
+    [("ValueError('a\\udc80b')", "ValueError: a\\udc80b"), ("KeyboardInterrupt", "Interrupt")],
+)
+def test_any_error_is_one_failed_episode(lab, write, command, capsys, error, said):
+    write("batch_agents.py", f"def fail(): raise {error}", agent="fail()")
+    assert command(*BATCH, "--episodes", "1") == 1
+    assert len(Results("out").episodes) == 2
+    assert said in capsys.readouterr().err
+    assert said in (lab / "out/report.html").read_text(encoding="utf-8")
+
+
+def test_options_that_python_takes_for_equal_are_another_experiment(batch):
+    batch("random", flag=0)
+    with pytest.raises(adhoclab.BadInputError, match="flag is 0, not False"):
+        batch("random", flag=False)

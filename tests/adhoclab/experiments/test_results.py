@@ -101,3 +101,11 @@ def test_the_report_counts_the_episodes_cut_short(results, steps):
     cut = sum(np.sum(each > limit) for each in steps.values() for limit in (8, 12))
     assert f"{cut} were cut short" in (results.folder / "report.html").read_text(encoding="utf-8")
     assert (results.folder / "figures/steps-by-max-steps.pdf").read_bytes().startswith(b"%PDF")
+
+
+def test_an_index_names_one_row(results):
+    row = results.episodes.loc[results.episodes["steps"].idxmax()]
+    assert row["steps"] == 12
+    assert results.labels[row["combination"]] == dict(row[["max_steps", "variant"]])
+    tables = results.steps, results.at_step(3), results.summary(), results.curves()
+    assert all(table.index.is_unique for table in (*tables, results.compare()))

@@ -1,20 +1,21 @@
 """A batch in a process of its own, and what can happen to it."""
 
-import multiprocessing
 import os
+import re
 import signal
+import subprocess
 import sys
 import time
 from contextlib import suppress
-from multiprocessing.connection import wait
 
 import pytest
 
+from adhoclab.experiments import pace, runner
+from adhoclab.experiments.progress import Progress
 from adhoclab.experiments.results import Results
 from adhoclab.sim.errors import BadInputError
 
 resource = pytest.importorskip("resource")
-pytestmark = pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
 
 BATCH = ("batch", "sweep.toml", "--out", "out", "--workers", "2")
 
@@ -33,27 +34,18 @@ def saved():
 
 
 @pytest.fixture
-def launch(command):
+def launch(lab):
     """Starts the batch, and gives a function that waits for it and for every process under it."""
     batches = []
 
-    def start(prepare=lambda: None):
-        def run():
-            os.setsid()
-            prepare()
-            sys.exit(command(*BATCH))
-
-        # Its descendants all inherit one end, so the other closes when the last of them has gone.
-        ours, theirs = multiprocessing.Pipe()
-        batch = multiprocessing.get_context("fork").Process(target=run)
-        batch.start()
-        theirs.close()
+    def start(prepare=None):
+        words = [sys.executable, "-m", "adhoclab", *BATCH]
+        batch = subprocess.Popen(words, stdout=subprocess.PIPE, process_group=0, preexec_fn=prepare)
         batches.append(batch)
 
         def status():
-            assert wait([ours], timeout=60), "a process was left behind"
-            batch.join()
-            return batch.exitcode
+            batch.communicate(timeout=60)  # its descendants all hold the pipe open
+            return batch.returncode
 
         return batch.pid, status
 
@@ -67,7 +59,6 @@ def launch(command):
     ("send", "number", "expected"),
     [
         (os.kill, signal.SIGKILL, -9),
-        (os.killpg, signal.SIGINT, 130),
         (os.kill, signal.SIGTERM, 130),
     ],
 )
@@ -86,38 +77,42 @@ def test_a_signal_loses_nothing_and_leaves_nothing(
     assert rows_of("out") == undisturbed
 
 
-def test_ctrl_c_keeps_the_episodes_under_way(lab, launch):
+def test_ctrl_c_keeps_the_episodes_under_way(lab, launch, capfd):
     (lab / "slow").touch()
     pid, status = launch()
     until(lambda: (lab / "started").exists() and len((lab / "started").read_text().split()) > 5)
     os.killpg(pid, signal.SIGINT)
     assert status() == 130
+    assert capfd.readouterr().err.splitlines()[1].startswith("Interrupted.")
     kept = Results("out").episodes.query("variant == 'mine'")
     assert len(kept) == len((lab / "started").read_text().split())
 
 
-def test_a_killed_worker_is_replaced(lab, launch, rows_of, undisturbed):
+def test_a_slow_seed_is_named_and_a_killed_worker_is_replaced(
+    lab, command, rows_of, lucky, undisturbed, monkeypatch, capsys
+):
+    def name_and_kill(progress, episode):
+        name_slow(progress, episode)
+        (lab / "hang").unlink(missing_ok=True)
+        for worker in set((lab / "started").read_text().split()) - killed:
+            killed.add(worker)
+            os.kill(int(worker), signal.SIGKILL)
+
+    name_slow, killed = Progress.name_slow, set()
+    monkeypatch.setattr(Progress, "name_slow", name_and_kill)
+    monkeypatch.setattr(runner, "WATCH_SECONDS", 0)
+    monkeypatch.setattr(pace, "SLOW_SECONDS", 1)
+    (lab / "started").unlink(missing_ok=True)
     (lab / "hang").touch()
-    _, status = launch()
-    until((lab / "hanging").exists)
-    (lab / "hang").unlink()
-    for worker in set((lab / "started").read_text().split()):
-        os.kill(int(worker), signal.SIGKILL)
-    assert status() == 0
-    assert rows_of("out") == undisturbed
-
-
-def test_an_episode_that_kills_its_worker_fails_alone(lab, command, rows_of):
-    (lab / "raise").touch()
-    command("batch", "sweep.toml", "--out", "raised", "--episodes", "8")
-    (lab / "raise").rename(lab / "die")
-    assert command(*BATCH, "--episodes", "8") == 1
-    assert rows_of("out") == rows_of("raised")
-    assert all("worker died" in error for error in Results("out").failures["error"])
+    assert command(*BATCH, "--episodes", "3") == 0
+    assert rows_of("out") == [row for row in undisturbed if int(row["seed"]) < 6]
+    named = set(re.findall(r"Seed (\d+) is slow.*\n.*--seed \1 .*Mine", capsys.readouterr().err))
+    assert named
+    assert named.isdisjoint(row["seed"] for row in lucky if row["variant"] == "mine")
 
 
 def test_a_full_disk_stops_it_with_what_was_saved(launch, command, rows_of, undisturbed):
-    _, status = launch(lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (48_000, 48_000)))
+    _, status = launch(lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (90_000, 90_000)))
     assert status() == 1
     assert 0 < saved() < len(undisturbed)
     assert command(*BATCH) == 0

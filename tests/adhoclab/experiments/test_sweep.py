@@ -3,6 +3,7 @@ import tomllib
 from contextlib import suppress
 
 import numpy as np
+import oslex
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
@@ -81,6 +82,11 @@ def test_a_scenario_file_is_found_beside_the_experiment(tmp_path):
         ("vary.itms = [1]", "did you mean 'items'"),
         ("vary.items = [20, -1]", "items.*-1"),
         ('vary.learner.policy = ["uct", "UCT"]', "comes twice"),
+        ("vary.learner.options.x = [0, false]", "x = 0 and .*x = False are equal"),
+        ("vary.learner.options.x = [1, 2, 1.0]", "x = 1 and .*x = 1.0 are equal"),
+        ("vary.learner.options.x = [0.0, -0.0]", "are equal"),
+        ('vary.learner.options.x = [1, "1"]', "comes twice"),
+        ("timeout = 0", "timeout.*greater than 0"),
         ('set = { "learner.depth" = 1, learner.depth = 2 }', "given twice"),
         ("set.items = 3\nvary.items = [4]", r"both in \[vary\] and in \[set\]"),
         ("variants.a.items = 3\nvary.items = [4]", "in variant 'a'"),
@@ -100,14 +106,20 @@ def test_a_mistake_is_named(text, message):
         sweep_of(text)
 
 
-def test_the_command_for_an_episode_loads_the_same_scenario():
+@pytest.mark.parametrize(
+    ("join", "split"), [(oslex.join_sh, shlex.split), (oslex.join_ms, oslex.split_ms)]
+)
+def test_the_command_for_an_episode_loads_the_same_scenario(monkeypatch, join, split):
     awkward = {
-        "description": 'it\'s "$(x)"\n😀',
+        "description": 'it\'s "$(x)"\n😀 & %PATH%',
+        "teammates.types": ["l1", "mine:Mine"],
+        "learner.options.digits": "12",
         "size": [9, 8],
         "learner.options.a": [{"b": True}],
     }
     sweep = load_sweep({"scenario": "foraging", "set": awkward, "vary": {"items": [3]}})
-    words = shlex.split(sweep.command(0, 12))
+    monkeypatch.setattr(oslex, "join", join)  # as on Linux, and as on Windows
+    words = split(sweep.command(0, 12))
     assert words[:5] == ["adhoclab", "run", "foraging", "--seed", "12"]
     again = load_scenario(words[2], dict(map(parse_assignment, words[6::2])))
     assert again == sweep.combinations[0].scenario
