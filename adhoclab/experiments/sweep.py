@@ -154,7 +154,7 @@ def _locate_scenario(name: str, folder: Path) -> str:
 
 def _combine(experiment: Experiment, source: str) -> tuple[Combination, ...]:
     variants: list[tuple[Labels, dict[str, Any]]]
-    variants = [({VARIANT: label}, changes) for label, changes in experiment.variants.items()]
+    variants = [({VARIANT: _label(name)}, changes) for name, changes in experiment.variants.items()]
     combinations: dict[tuple[Label, ...], Combination] = {}
     descriptions: set[str] = set()
     for *values, (named, changes) in product(*experiment.vary.values(), variants or [({}, {})]):
@@ -183,13 +183,15 @@ def _setting(settings: Any, key: str, written: Any) -> Any:
         if not isinstance(settings, dict) or part not in settings:
             return written
         settings = settings[part]
-    return settings
+    return written if settings is None else settings
 
 
 def _label(value: Any) -> Label:
-    if isinstance(value, float) and not math.isfinite(value):
-        return str(value)  # it has no place on an axis, and NaN does not equal itself
-    return value if isinstance(value, Label) else _toml(value)
+    if (
+        isinstance(value, int | float) and abs(value) < 1e300
+    ):  # inf and nan have no place on an axis
+        return value
+    return encodable(value if isinstance(value, str) else _toml(value))
 
 
 def _assignment(key: str, value: Any) -> str:

@@ -51,7 +51,7 @@ class Metrics(NamedTuple):
 def initialize(lifeline: Connection, stopwatch: str) -> None:
     global _watch, _modules
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the batch to handle
-    Thread(target=_exit_with_parent, args=(lifeline,), daemon=True).start()
+    _exit_with_parent(lifeline)
     os.environ.pop("PYTHONSAFEPATH", None)
     for name in PRELOADED:
         import_module(name)
@@ -148,6 +148,14 @@ def _pause_for_imports_and_compiling() -> None:
 
 
 def _exit_with_parent(lifeline: Connection) -> None:
-    with suppress(EOFError, OSError):
-        lifeline.recv()
-    os._exit(1)
+    def wait() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(1)
+
+    Thread(target=wait, daemon=True).start()
+    if sys.platform == "linux":  # the pipe's SIGIO also ends compiled code that holds the GIL
+        import fcntl
+
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)

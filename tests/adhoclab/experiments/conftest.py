@@ -10,6 +10,11 @@ from adhoclab.cli.app import main
 from adhoclab.experiments import supervisor, worker
 from adhoclab.viz.report import page
 
+PRELOADED = [
+    *("pytest", "loky", "scipy.spatial", "adhoclab.scenarios.matrix.cast"),
+    *(worker.__name__, *worker.PRELOADED),
+]
+
 AGENTS = '''
 import ctypes, os, pathlib, signal, time
 from adhoclab.agents.basic import Random
@@ -36,8 +41,6 @@ class Mine(Random):
             raise RuntimeError("<b>out of luck</b>")
         if os.path.exists("hang"):
             pathlib.Path("hanging").touch()
-            time.sleep(600)
-        if os.path.exists("stick"):
             ctypes.PyDLL(None).sleep(600)  # compiled code that holds the interpreter's lock
         if os.path.exists("exit"):
             os._exit(0)
@@ -69,11 +72,11 @@ def quick_workers():
     That saves a second each time. Batches in a process of their own start workers as users' do.
     """
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["pytest", "loky", worker.__name__, *worker.PRELOADED])
+    context.set_forkserver_preload(PRELOADED)
     with pytest.MonkeyPatch.context() as patch:
         executor = partial(supervisor.ProcessPoolExecutor, context=context)
         patch.setattr(supervisor, "ProcessPoolExecutor", executor)
-        yield
+        yield PRELOADED
 
 
 @pytest.fixture

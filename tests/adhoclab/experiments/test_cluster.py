@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from adhoclab.experiments import pace, runner
@@ -5,19 +7,18 @@ from adhoclab.sim.errors import BadInputError
 
 distributed = pytest.importorskip("distributed")
 
-# Runs on each Dask worker: its own workers start quickly too, in the test's folder.
+# Runs on each Dask worker: its own workers start quickly too.
 PREPARE = """
-import functools, multiprocessing, os, sys, loky
-from adhoclab.experiments import supervisor, worker
+import functools, multiprocessing, os, loky
+from adhoclab.experiments import supervisor
 context = multiprocessing.get_context("forkserver")
-context.set_forkserver_preload(["pytest", "loky", worker.__name__, *worker.PRELOADED])
+context.set_forkserver_preload(preloaded)
 supervisor.ProcessPoolExecutor = functools.partial(loky.ProcessPoolExecutor, context=context)
-os.chdir(folder)
 """
 
 
 @pytest.fixture(scope="module")
-def client(tmp_path_factory):
+def client(tmp_path_factory, quick_workers):
     """One Dask worker, which outlives many batches."""
     with (
         distributed.LocalCluster(
@@ -30,12 +31,13 @@ def client(tmp_path_factory):
         ) as cluster,
         distributed.Client(cluster, set_as_default=False) as client,
     ):
+        client.run(exec, PREPARE, {"preloaded": quick_workers})
         yield client
 
 
 @pytest.fixture
 def address(client, lab):
-    client.run(exec, PREPARE, {"folder": str(lab)})
+    client.run(os.chdir, lab)
     return client.scheduler.address
 
 
@@ -46,7 +48,7 @@ def test_dask_plays_what_one_worker_does(lab, command, rows_of, undisturbed, add
     assert len(set((lab / "started").read_text().split())) == 2
 
 
-@pytest.mark.parametrize(("fault", "said"), [("exit", "worker died"), ("stick", "is slow")])
+@pytest.mark.parametrize(("fault", "said"), [("exit", "worker died"), ("hang", "is slow")])
 def test_an_episode_that_dies_or_hangs_fails_alone(
     lab, command, rows_of, lucky, address, monkeypatch, capsys, fault, said
 ):
@@ -71,7 +73,7 @@ def test_a_running_worker_plays_an_edit(write, batch, address):
 def test_a_worker_with_other_code_is_refused(lab, write, batch, client, address):
     write("mine.py", agent="return 0")
     write("there/mine.py", agent="return 1")
-    client.run(exec, PREPARE, {"folder": str(lab / "there")})
+    client.run(os.chdir, lab / "there")
     with pytest.raises(BadInputError, match="module mine differs between this machine and a Dask"):
         batch("mine:Mine", scheduler=address)
 

@@ -17,7 +17,7 @@ from adhoclab.sim.errors import BadInputError
 
 resource = pytest.importorskip("resource")
 
-BATCH = ("batch", "sweep.toml", "--out", "out", "--workers", "2")
+BATCH = ("batch", "sweep.toml", "--out", "out", "--workers", "1")
 
 
 def until(condition):

@@ -40,7 +40,7 @@ def test_a_script_needs_no_guard_and_its_workers_inherit_nothing(lab, write):
 
 @pytest.mark.parametrize(
     ("fault", "line", "error"),
-    [("die", "", "worker died"), ("stick", "timeout = 0.5", "timeout of 0.5 s")],
+    [("die", "", "worker died"), ("hang", "timeout = 0.5", "timeout of 0.5 s")],
 )
 def test_an_episode_that_ends_its_worker_fails_alone(lab, rows_of, lucky, fault, line, error):
     (lab / fault).touch()

@@ -66,6 +66,12 @@ def test_python_may_vary_ranges_and_arrays():
     ]
 
 
+def test_a_value_that_no_axis_can_show_is_labelled_in_words():
+    vary = {"learner.options.x": [1, float("inf"), float("nan"), "\udc80"]}
+    labels = load_sweep({"scenario": "foraging", "vary": vary}).labels
+    assert [each["learner.options.x"] for each in labels] == [1, "inf", "nan", "\\udc80"]
+
+
 def test_a_scenario_file_is_found_beside_the_experiment(tmp_path):
     (tmp_path / "board.toml").write_text('world = "foraging"\nitems = 7')
     (tmp_path / "sweep.toml").write_text('scenario = "board.toml"')
