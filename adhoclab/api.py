@@ -20,7 +20,8 @@ def model(
     `scenario` is a bundled name, a path or a dict. `overrides` has dotted keys, as in `--set`.
     """
     if not isinstance(seed, Integral) or seed < 0:
-        raise BadInputError(f"the seed should be a whole number from 0, not {seed!r}")
+        advice = "; mesa.batch_run takes its seeds as rng=range(...)" if seed is None else ""
+        raise BadInputError(f"the seed should be a whole number from 0, not {seed!r}{advice}")
     return load_scenario(scenario, overrides).build(int(seed))
 
 

@@ -1,5 +1,6 @@
 """Names for the kinds of array in use. Each function keeps to one, so it compiles once."""
 
+from array import array as c_array
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -22,6 +23,11 @@ def ints(values: Any) -> Ints:
 def frozen(array: Array) -> Array:
     """A read-only copy. It lies in a `bytes`, so its `writeable` flag cannot be set back."""
     return np.ndarray(array.shape, array.dtype, array.tobytes())  # type: ignore[return-value]
+
+
+def frozen_ints(values: list[int]) -> Ints:
+    """`frozen(ints(values))`, in half the time."""
+    return np.frombuffer(c_array("i", values).tobytes(), np.int32)
 
 
 def frozen_fields(kind: type[Record], fields: Iterable[Any]) -> Record:

@@ -5,19 +5,22 @@ import math
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
 from numbers import Real
 from typing import Any, ClassVar, Generic, Self
 
-import mesa
 import numpy as np
 
 from adhoclab.sim import metrics
-from adhoclab.sim.arrays import Fields, Ints, frozen, ints
+from adhoclab.sim.arrays import Fields, Ints, frozen, frozen_ints
 from adhoclab.sim.chance import Purpose, generator, stream_from
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.frame import Debrief, Frame, Role, Setup
-from adhoclab.sim.policy import Policy, Transition, View
+from adhoclab.sim.mesa_compat import in_batch_run, mesa, release
+from adhoclab.sim.player import Player, WorldAgent, fixed
+from adhoclab.sim.policy import Observer, Policy, Transition, View
 from adhoclab.sim.views import IN_A_MODEL
 
 Reporter = Callable[["Episode[Any]"], float]
@@ -29,18 +32,15 @@ _RESERVED = (
 )
 
 
-class Player(mesa.Agent):
-    """A seat in the game, and the policy that fills it."""
-
-    def __init__(self, model: "Episode[Any]", seat: int, policy: Policy[Any]) -> None:
-        super().__init__(model)
-        self.seat = seat
-        self.role = model.setup.seats[seat].role
-        self.policy = policy
+class EpisodeOverError(RuntimeError):
+    """A step or an edit came after the end."""
 
 
 class Episode(mesa.Model, ABC, Generic[View]):
-    """One episode. A world sets up its state, then calls this constructor."""
+    """One episode. A world sets up its state, then calls this constructor.
+
+    It must give `look`, `apply`, `is_finished` and `snapshot`. The rest have defaults.
+    """
 
     player_class: ClassVar[type[Player]] = Player
 
@@ -49,17 +49,26 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self.setup = setup
         self.episode_seed = seed
         self.stream = stream_from(generator(seed, Purpose.WORLD))
-        self.players = [self.player_class(self, *seated) for seated in enumerate(policies)]
-        self.learners = [player for player in self.players if player.role == Role.LEARNER]
         self.elapsed = 0
         self.reward = 0.0
-        self.actions = frozen(ints([]))
-        self._chosen: dict[int, int] = {}
-        self._scorers = [(learner, metrics.BeliefMetrics(setup)) for learner in self.learners]
+        self.actions = frozen_ints([])
+        self._chosen: dict[int, int] = {}  # by seat: the next actions, as far as they are known
         self._reporters: dict[str, Reporter] = {}
+        self._built = self._playing = False
+        self._registered = self._present = 0  # counts of Mesa agents
+        self._policies, self._seats = list(policies), range(len(policies))
+        self.players = tuple(self.player_class(self, seat) for seat in self._seats)
+        self.learners = tuple(player for player in self.players if player.role == Role.LEARNER)
+        self.populate()
+        self._built = True
+        self._player_set = mesa.agent.AgentSet(self.players, self.random)
+        self._visitors: list[mesa.Agent] = []  # users' own
+        self._action_counts = [self.action_count(seat) for seat in self._seats]
+        self._efforts = [(seat, policy.briefing.effort) for seat, policy in enumerate(policies)]
+        self._scorers = _scorers(setup)
         self.views = self.look()  # [seat]
-        for player, view in zip(self.players, self.views, strict=True):
-            player.policy.start(view)
+        for policy, view in zip(policies, self.views, strict=True):
+            policy.start(view)
         self._start_collecting()
 
     @abstractmethod
@@ -78,11 +87,15 @@ class Episode(mesa.Model, ABC, Generic[View]):
     def snapshot(self) -> Fields:
         """The state as a frame holds it."""
 
+    def populate(self) -> None:
+        """Make the world's Mesa agents, other than the players."""
+
     def measure(self) -> dict[str, float]:
         """The world's own metrics now, with the same keys at every step."""
         return {}
 
     def action_count(self, seat: int) -> int:
+        """It is asked once, and holds for the whole episode."""
         return len(self.setup.action_names)
 
     def witness(self, seat: int, transition: Transition[View]) -> Transition[View]:
@@ -91,9 +104,41 @@ class Episode(mesa.Model, ABC, Generic[View]):
 
     def choose(self, seat: int, action: int) -> None:
         """Take a seat's next action out of its policy's hands. The policy still observes."""
-        if seat not in range(len(self.players)):
+        if seat not in self._seats:
             raise ValueError(f"there is no seat {seat!r}, only 0 to {len(self.players) - 1}")
         self._chosen[seat] = self._checked(seat, action)
+
+    def policy_of(self, seat: int) -> Policy[View]:
+        return self._policies[seat]
+
+    def decide(self, seat: int) -> None:
+        """A player's step: ask its policy for its next action, unless that has been chosen."""
+        if not self._playing:
+            self._check_running()
+            if seat in self._chosen:
+                raise RuntimeError(f"seat {seat} has its next action; model.step() plays it")
+        if seat not in self._chosen:
+            self._chosen[seat] = self._checked(seat, self._policies[seat].act(self.views[seat]))
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """Change the world between steps. Views, metrics and the end of the episode follow."""
+        self._check_running()
+        yield
+        self.views = self.look()
+        self._take_stock()
+        if not self.running:
+            self._collect()  # so that the last row is the final state
+
+    def hand_over(self, seat: int, policy: Policy[View]) -> None:
+        """Start a seat's new policy, whose class is the truth that beliefs are now held against."""
+        policy.start(self.views[seat])
+        seats, kind = list(self.setup.seats), type(policy)
+        seats[seat] = replace(seats[seat], policy=f"{kind.__module__}:{kind.__qualname__}")
+        self.setup = replace(self.setup, seats=tuple(seats))
+        self._policies[seat], self._scorers = policy, _scorers(self.setup)
+        if all(effort is not policy.briefing.effort for _, effort in self._efforts):
+            self._efforts.append((seat, policy.briefing.effort))
 
     def add_metrics(self, reporters: Mapping[str, Reporter]) -> None:
         """Measure more, at every step from 0. Each reporter is called with this model."""
@@ -108,25 +153,44 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self._start_collecting()
 
     def step(self) -> None:
-        if not self.running:
-            raise RuntimeError(f"the episode ended at step {self.elapsed}")
-        before = self.views
-        self.actions = frozen(ints([self._decide(player) for player in self.players]))
-        reward = self.apply(self.actions)
-        self.elapsed += 1
-        self.reward += reward
-        self.views = self.look()
-        transition = Transition(before[0], self.actions, self.views[0], reward)
-        for player, old, new in zip(self.players, before, self.views, strict=True):
-            if old is not transition.before or new is not transition.after:  # most seats share
-                transition = Transition(old, self.actions, new, reward)
-            player.policy.observe(self.witness(player.seat, transition))
-        self._take_stock()
-        self.datacollector.collect(self)
+        """Users' own agents step, then the players do, and the rules play their joint action."""
+        self._check_running()
+        if len(self.agents) != self._present:
+            raise RuntimeError("model.agents was changed in place; call an agent's remove()")
+        if self._visitors:
+            for agent in self._visitors.copy():
+                if agent in self._visitors and not self.finished:
+                    agent.step()
+            if self.finished:  # by an edit of theirs
+                return
+        self._playing = True
+        try:
+            self._player_set.do("step")
+            self._play(list(map(self._chosen.pop, self._seats)))
+        finally:
+            self._playing = False
 
     def run_model(self) -> None:
         while self.running:
             self.step()
+
+    def run_for(self, duration: float) -> None:
+        """As Mesa's, but it stops at the end of the episode, and Mesa 3.3 has it too."""
+        advance = getattr(super(), "run_for", None)
+        with suppress(EpisodeOverError):  # a scheduled event may end it between steps
+            while self.running and duration > 0:
+                if advance:
+                    advance(min(duration, 1))
+                elif duration >= 1:
+                    self.step()
+                duration -= 1
+
+    def run_until(self, end_time: float) -> None:
+        self.run_for(end_time - getattr(self, "time", self.elapsed))
+
+    @fixed
+    def max_steps(self) -> int:
+        return self.setup.max_steps
 
     def frame(self) -> Frame:
         minds = tuple(player.policy.mind() for player in self.players)
@@ -141,8 +205,9 @@ class Episode(mesa.Model, ABC, Generic[View]):
             yield self.frame()
 
     def result(self) -> dict[str, Any]:
-        efforts = [player.policy.briefing.effort for player in self.players]
-        learners, adversaries = map(self.setup.seats_of, (Role.LEARNER, Role.ADVERSARY))
+        efforts, searched = [effort for _, effort in self._efforts], dict.fromkeys(Role, 0.0)
+        for seat, effort in self._efforts:
+            searched[self.setup.seats[seat].role] += effort.seconds
         result = {
             "seed": self.episode_seed,
             "steps": self.elapsed,
@@ -150,11 +215,11 @@ class Episode(mesa.Model, ABC, Generic[View]):
             **self.metrics,
             "simulated_steps": sum(effort.simulated_steps for effort in efforts),
             "planning_seconds": sum(effort.seconds for effort in efforts),
-            "learner_search_seconds": math.fsum(efforts[seat].seconds for seat in learners),
+            "learner_search_seconds": searched[Role.LEARNER],
             "estimator_seconds": sum(effort.estimating for effort in efforts),
         }
-        if adversaries:
-            result["adversary_search_seconds"] = sum(efforts[seat].seconds for seat in adversaries)
+        if self.setup.seats_of(Role.ADVERSARY):
+            result["adversary_search_seconds"] = searched[Role.ADVERSARY]
         return result
 
     def debrief(self) -> Debrief:
@@ -165,10 +230,23 @@ class Episode(mesa.Model, ABC, Generic[View]):
         return metrics.debrief(self.setup, learner.seat, learner.policy.mind())
 
     def register_agent(self, agent: mesa.Agent) -> None:
+        release(self)
+        if self._built and isinstance(agent, WorldAgent):
+            kind = type(agent).__name__
+            raise RuntimeError(f"a {kind} cannot be added: their number is up to the scenario")
         super().register_agent(agent)
-        # Mesa 3.3 numbers agents in a global table, which would keep every model alive.
-        if getattr(mesa.Agent, "_ids", {}).pop(self, None):
-            agent.unique_id = len(self.agents)
+        agent.unique_id = self._registered = self._registered + 1
+        self._present += 1
+        if self._built:
+            self._visitors.append(agent)
+
+    def deregister_agent(self, agent: mesa.Agent) -> None:
+        if isinstance(agent, Player):
+            raise RuntimeError("a player cannot be removed: set its policy, or change the scenario")
+        super().deregister_agent(agent)
+        self._present -= 1
+        if agent in self._visitors:
+            self._visitors.remove(agent)
 
     def __deepcopy__(self, memo: dict[Any, Any]) -> Self:
         twin: Self = object.__new__(type(self))
@@ -184,22 +262,48 @@ class Episode(mesa.Model, ABC, Generic[View]):
     def __setstate__(self, state: dict[str, Any]) -> None:
         self.__dict__.update(state, actions=frozen(state["actions"]))
 
-    def _decide(self, player: Player) -> int:
-        if player.seat in self._chosen:
-            return self._chosen.pop(player.seat)
-        return self._checked(player.seat, player.policy.act(self.views[player.seat]))
+    def _play(self, actions: list[int]) -> None:
+        before, self.actions = self.views, frozen_ints(actions)
+        reward = self.apply(self.actions)
+        self.elapsed += 1
+        self.reward += reward
+        self.views = self.look()
+        self._tell(before, reward)
+        self._take_stock()
+        self._collect()
+
+    def _tell(self, before: Sequence[View], reward: float) -> None:
+        """Most policies ignore a step, and most of the rest can share one account of it."""
+        transition = None
+        for seat, policy in enumerate(self._policies):
+            if getattr(observe := policy.observe, "__func__", None) is not Observer.observe:
+                old, new = before[seat], self.views[seat]
+                if not transition or old is not transition.before or new is not transition.after:
+                    transition = Transition(old, self.actions, new, reward)
+                observe(self.witness(seat, transition))
+
+    def _check_running(self) -> None:
+        if self._playing:
+            raise RuntimeError("the model cannot be stepped or changed in the middle of a step")
+        if self.finished or not self.running or self.elapsed >= self.setup.max_steps:
+            self.steps = self.elapsed  # Mesa counts a step before it is taken
+            raise EpisodeOverError(f"the episode ended at step {self.elapsed}")
 
     def _checked(self, seat: int, action: int) -> int:
         # Compiled rules do not check their indices.
-        action, count = operator.index(action), self.action_count(seat)
+        action, count = operator.index(action), self._action_counts[seat]
         if not 0 <= action < count:
             raise ValueError(f"seat {seat} played {action}; actions are 0 to {count - 1}")
         return action
 
     def _take_stock(self) -> None:
         self.finished = self.is_finished()
-        self.running = not self.finished and self.elapsed < self.setup.max_steps
-        errors = [scorer.errors(learner.policy.mind()) for learner, scorer in self._scorers]
+        if self.finished or self.elapsed >= self.setup.max_steps:
+            self.running = False
+        errors = []
+        for seat, scorer in self._scorers:
+            if mind := self._policies[seat].mind():
+                errors.append(scorer.errors(mind))
         self.metrics = {"reward": self.reward, **metrics.averaged(errors), **self.measure()}
         for name, reporter in self._reporters.items():
             self.metrics[name] = _number(name, reporter(self))
@@ -208,7 +312,16 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self._take_stock()
         reporters = {name: partial(_metric, name) for name in self.metrics}
         self.datacollector = mesa.DataCollector(reporters)
+        self._collect()
+
+    def _collect(self) -> None:
         self.datacollector.collect(self)
+        if not self.running and in_batch_run():
+            self.steps = self.elapsed + 1  # Mesa 3.3's takes row `steps - 1` for the last
+
+
+def _scorers(setup: Setup) -> list[tuple[int, metrics.BeliefMetrics]]:
+    return [(seat, metrics.BeliefMetrics(setup)) for seat in setup.seats_of(Role.LEARNER)]
 
 
 def _metric(name: str, model: Episode[Any]) -> float:

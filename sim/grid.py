@@ -32,6 +32,9 @@ class Grid(NamedTuple):
     def cells(self, points: Iterable[Point]) -> Ints:
         return ints([y * self.width + x for x, y in points])
 
+    def point(self, cell: int) -> Point:
+        return self.x.item(cell), self.y.item(cell)
+
     def points(self, cells: Ints | Sequence[int]) -> Ints:
         """An (x, y) row for each cell."""
         return _points(self.width, self.height).take(cells, 0)

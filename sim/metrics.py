@@ -10,7 +10,6 @@ A belief is whichever of these its mind holds:
 """
 
 from collections.abc import Sequence
-from numbers import Real
 from statistics import fmean
 
 import numpy as np
@@ -21,6 +20,7 @@ from adhoclab.sim.frame import Debrief, Role, Seat, Setup
 ERRORS = ("adversary_error", "false_alarm", "type_error", "parameter_error", "task_error")
 SELF_REPORTED = ("loss", "regret")  # an online learner keeps its own count of these
 NONE_OF_THESE = "none of these"
+_NUMBERS = (int, float, np.integer, np.floating)
 
 Belief = dict[str, Floats]
 
@@ -45,13 +45,17 @@ class BeliefMetrics:
         }
         self.parameter_index = tuple(np.array(list(parameters), int).T)
         self.parameters = np.array(list(parameters.values()), float)
-        self._scored: list[bytes] = []
+        self._scored: list[object] = []
         self._errors: dict[str, float] = {}
 
     def errors(self, mind: Fields) -> dict[str, float]:
-        belief = {key: np.asarray(mind[key]) for key in self.keys if key in mind}
-        # Most estimators keep one belief for many steps.
-        if (held := [array.tobytes() for array in belief.values()]) != self._scored:
+        belief: Belief = {}
+        held: list[object] = []
+        for key in self.keys:
+            if key in mind:
+                belief[key] = array = np.asarray(mind[key])
+                held += key, array.tobytes()
+        if held != self._scored:  # most estimators keep one belief for many steps
             try:
                 self._errors, self._scored = self._score(belief), held
             except (IndexError, TypeError) as error:
@@ -59,27 +63,27 @@ class BeliefMetrics:
                 raise ValueError(f"a learner's mind does not fit the game: {shapes}") from error
         errors = dict(self._errors)
         for name in SELF_REPORTED:
-            if name in mind and isinstance(mind[name], Real):
+            if name in mind and isinstance(mind[name], _NUMBERS):
                 errors[name] = float(mind[name])
         return errors
 
     def _score(self, belief: Belief) -> dict[str, float]:
-        errors = {}
+        errors: dict[str, float] = {}
         if "adversary" in belief:
             suspicion = belief["adversary"].tolist()
             if self.adversaries:
                 caught = sum(suspicion[seat] for seat in self.adversaries)
                 errors["adversary_error"] = 1 - caught / len(self.adversaries)
             if self.honest:
-                errors["false_alarm"] = max(suspicion[seat] for seat in self.honest)
+                errors["false_alarm"] = float(max(suspicion[seat] for seat in self.honest))
         if "types" in belief and self.honest:
             errors["type_error"] = 1 - self._on_true_types(belief) / len(self.honest)
         if "parameters" in belief and belief["parameters"].size and self.parameters.size:
             misses = np.abs(belief["parameters"][self.parameter_index] - self.parameters)
-            errors["parameter_error"] = misses.sum() / misses.size
+            errors["parameter_error"] = float(misses.sum() / misses.size)
         if "tasks" in belief:
-            errors["task_error"] = 1 - belief["tasks"][self.setup.task]
-        return {name: float(error) for name, error in errors.items()}
+            errors["task_error"] = 1.0 - belief["tasks"].item(self.setup.task)
+        return errors
 
     def _on_true_types(self, belief: Belief) -> float:
         """The sum over teammates of P(true type)."""

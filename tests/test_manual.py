@@ -61,6 +61,13 @@ def test_environments(follow):
     assert all(names["truncations"].values())
 
 
+def test_mesa(follow):
+    names = follow("mesa.md")
+    assert names["tracks"].index.get_level_values("Step").max() == 10
+    assert [row["reward"] for row in names["rows"]] == [1, 1, 1]
+    assert len({row["Step"] for row in names["rows"]}) == 3
+
+
 def test_the_shell_completes_a_command():
     asking = {
         "_ADHOCLAB_COMPLETE": "complete_bash",

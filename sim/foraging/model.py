@@ -1,29 +1,89 @@
 """Foraging as a Mesa model."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Sequence
 from dataclasses import replace
+from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from adhoclab.sim.arrays import Fields, Ints, frozen, ints
 from adhoclab.sim.foraging import rules
-from adhoclab.sim.foraging.setup import ForagingSetup
+from adhoclab.sim.foraging.setup import Forager, ForagingSetup, Parameters
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 from adhoclab.sim.frame import Role
-from adhoclab.sim.grid import Grid, make_grid
+from adhoclab.sim.grid import EMPTY, Grid, Point, make_grid
+from adhoclab.sim.player import fixed
 from adhoclab.sim.policy import Policy, Transition
-from adhoclab.sim.space import GridEpisode, Piece
+from adhoclab.sim.space import GridEpisode, GridPlayer, Piece
 
 
-class Obstacle(Piece):
-    pass
+class ForagingPlayer(GridPlayer):
+    model: "ForagingModel"
+
+    @property
+    def facing(self) -> int:
+        """The number of a move."""
+        return self.model.state.facing.item(self.seat)
+
+    @facing.setter
+    def facing(self, move: int) -> None:
+        if move not in range(rules.MOVES):
+            raise ValueError(f"a facing is a move from 0 to {rules.MOVES - 1}, not {move!r}")
+        with self.model.editing():
+            self.model.state.facing[self.seat] = move
+
+    @fixed
+    def parameters(self) -> Parameters:
+        seat: Forager = self.model.setup.seats[self.seat]
+        return seat.parameters
+
+    @fixed
+    def level(self) -> Any:
+        return self.parameters.level
+
+    @fixed
+    def radius(self) -> Any:
+        return self.parameters.radius
+
+    @fixed
+    def angle(self) -> Any:
+        return self.parameters.angle
 
 
 class Food(Piece):
-    def __init__(self, model: "ForagingModel", weight: float) -> None:
+    """An item that is still on the board."""
+
+    model: "ForagingModel"
+
+    def __init__(self, model: "ForagingModel", item: int) -> None:
         super().__init__(model)
-        self.weight = weight
+        self._item = item
+
+    @fixed
+    def item(self) -> int:
+        """Its row in a view's arrays."""
+        return self._item
+
+    @fixed
+    def role(self) -> str:
+        return "food"
+
+    @property
+    def weight(self) -> float:
+        return self.model.board.weights.item(self._item)
+
+    @weight.setter
+    def weight(self, weight: float) -> None:
+        if self.pos is None:
+            raise ValueError(f"item {self._item} has left the board")
+        if not (isinstance(weight, Real) and 0 <= weight < math.inf):
+            raise ValueError(f"a weight is a finite number from 0, not {weight!r}")
+        with self.model.editing():
+            board, weights = self.model.board, self.model.board.weights.copy()
+            weights[self._item] = weight
+            self.model.board = rules.make_board(board.grid, board.item_cells, weights)
 
 
 def opening(setup: ForagingSetup) -> ForagingView:
@@ -39,6 +99,8 @@ def opening(setup: ForagingSetup) -> ForagingView:
 
 class ForagingModel(GridEpisode[ForagingView]):
     setup: ForagingSetup
+    player_class = ForagingPlayer
+    capacity = 1
 
     def __init__(
         self, setup: ForagingSetup, policies: Sequence[Policy[ForagingView]], seed: int
@@ -50,17 +112,44 @@ class ForagingModel(GridEpisode[ForagingView]):
         super().__init__(setup, policies, seed)
         strengths = [seat.parameters.level * (seat.role != Role.ADVERSARY) for seat in setup.seats]
         self.referee = rules.make_referee(self.board, np.array(strengths, float), self.stream)
-        self.obstacles = [Obstacle(self) for _ in setup.obstacles]
-        self.food = {number: Food(self, item.weight) for number, item in enumerate(setup.items)}
+
+    def populate(self) -> None:
+        self.food = {item: Food(self, item) for item in range(len(self.setup.items))}
 
     @property
     def layout(self) -> Grid:
         return self.board.grid
 
-    def pieces(self) -> Iterator[tuple[Any, int]]:
-        yield from zip(self.players, self.state.cells, strict=True)
-        yield from zip(self.obstacles, self.layout.cells(self.setup.obstacles), strict=True)
-        yield from ((food, self.board.item_cells[item]) for item, food in self.food.items())
+    @property
+    def size(self) -> Point:
+        return self.setup.size
+
+    @property
+    def obstacles(self) -> Sequence[Point]:
+        return self.setup.obstacles
+
+    def locate(self, piece: ForagingPlayer | Food) -> Point:
+        if isinstance(piece, Food):
+            return self.layout.point(self.board.item_cells[piece.item])
+        return self.layout.point(self.state.cells[piece.seat])
+
+    def place(self, piece: ForagingPlayer | Food, point: Point) -> None:
+        old, new = self.layout.cells([self.locate(piece), point])
+        self.state.occupant[[old, new]] = EMPTY, self.state.occupant[old]
+        if isinstance(piece, Food):
+            cells = self.board.item_cells.copy()
+            cells[piece.item] = new
+            self.board = rules.make_board(self.layout, cells, self.board.weights)
+        else:
+            self.state.cells[piece.seat] = new
+
+    def deregister_agent(self, agent: Any) -> None:
+        if isinstance(agent, Food) and rules.is_present(self.state, agent.item):  # so not collected
+            with self.editing():
+                rules.remove(self.board, self.state, agent.item)
+                super().deregister_agent(self.food.pop(agent.item))
+        else:
+            super().deregister_agent(agent)
 
     def look(self) -> list[ForagingView]:
         whole = ForagingView.of(self.board, self.state)
@@ -82,7 +171,6 @@ class ForagingModel(GridEpisode[ForagingView]):
         if collected:
             for item in self.state.items[self.state.left[0] :][:collected].tolist():
                 self.food.pop(item).remove()
-        self.follow(self.state.cells)
         return collected
 
     def is_finished(self) -> bool:

@@ -103,7 +103,7 @@ def _lift(board: Board, state: State, referee: Referee) -> int:
         item = state.lifted[seat]
         if item != NO_ITEM and is_present(state, item):
             if referee.effort[item] >= max(board.weights[item] - ROUNDING, ROUNDING):
-                _remove(board, state, item)
+                remove(board, state, item)
             else:
                 state.lifted[seat] = NO_ITEM
             referee.effort[item] = 0
@@ -111,7 +111,7 @@ def _lift(board: Board, state: State, referee: Referee) -> int:
 
 
 @inlined
-def _remove(board: Board, state: State, item: int) -> None:
+def remove(board: Board, state: State, item: int) -> None:
     state.occupant[board.item_cells[item]] = EMPTY
     state.present[item] = 0
     place = 0

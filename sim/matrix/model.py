@@ -31,7 +31,7 @@ class MatrixModel(Episode[MatrixView]):
 
     def witness(self, seat: int, transition: Transition[MatrixView]) -> Transition[MatrixView]:
         """A payoff would give the task away, so only a policy that sets `sees_payoff` gets it."""
-        if self.players[seat].policy.sees_payoff:
+        if self.policy_of(seat).sees_payoff:
             return transition
         return Transition(transition.before, transition.actions, transition.after, None)
 
@@ -56,7 +56,7 @@ class MatrixModel(Episode[MatrixView]):
         return {"recent": ints([self.view.actions, self.view.replies])}
 
     def measure(self) -> dict[str, float]:
-        mind = self.players[LEARNER].policy.mind()
+        mind = self.policy_of(LEARNER).mind()
         return {"discounted_payoff": self.discounted_payoff, **self._predictions.measure(mind)}
 
     def debrief(self) -> Debrief:

@@ -1,20 +1,20 @@
 """Pursuit as a Mesa model."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from adhoclab.sim.arrays import Fields, Ints
-from adhoclab.sim.grid import Grid
+from adhoclab.sim.grid import Grid, Point
 from adhoclab.sim.policy import Policy
 from adhoclab.sim.pursuit import rules
 from adhoclab.sim.pursuit.setup import PursuitSetup
 from adhoclab.sim.pursuit.view import PursuitView
-from adhoclab.sim.space import GridEpisode
+from adhoclab.sim.space import GridEpisode, GridPlayer
 
 
 class PursuitModel(GridEpisode[PursuitView]):
     setup: PursuitSetup
     torus = True
+    capacity = 1
 
     def __init__(
         self, setup: PursuitSetup, policies: Sequence[Policy[PursuitView]], seed: int
@@ -31,15 +31,26 @@ class PursuitModel(GridEpisode[PursuitView]):
     def layout(self) -> Grid:
         return self.board.grid
 
-    def pieces(self) -> Iterator[tuple[Any, int]]:
-        return zip(self.players, self.cells, strict=True)
+    @property
+    def size(self) -> Point:
+        return self.setup.size
+
+    def locate(self, piece: GridPlayer) -> Point:
+        return self.layout.point(self.cells[piece.seat])
+
+    def place(self, piece: GridPlayer, point: Point) -> None:
+        wanted = self.cells.copy()
+        wanted[piece.seat] = self.layout.cells([point])[0]
+        rules.place(self.cells, self.referee, wanted)
+        occupant = self.referee.occupant
+        self.caught = rules.is_caught(self.board, self.cells, occupant, self.setup.task)
+        self.reward += self.caught
 
     def look(self) -> list[PursuitView]:
         return [PursuitView.of(self.board, self.cells)] * len(self.players)
 
     def apply(self, actions: Ints) -> float:
         self.caught = rules.step(self.board, self.cells, self.referee, actions, self.setup.task)
-        self.follow(self.cells)
         return float(self.caught)
 
     def is_finished(self) -> bool:

@@ -82,7 +82,7 @@ def test_a_seed_gives_one_episode_in_any_process_and_replicates_differ():
 
 def test_a_finished_model_is_freed():
     model = adhoclab.model("foraging", 0, QUICK)
-    assert len({agent.unique_id for agent in model.agents}) == len(model.agents) == 7 + 8 + 10
+    assert len({agent.unique_id for agent in model.agents}) == len(model.agents) == 7 + 8
     remains = weakref.ref(model), weakref.ref(type(model.grid[0, 0]))
     del model
     gc.collect()

@@ -94,7 +94,8 @@ def test_no_two_things_share_a_cell_and_mesa_agrees(seed, size):
         items = [item.position for item, here in zip(setup.items, present, strict=True) if here]
         things = [*map(tuple, positions(frame)), *items, *setup.obstacles]
         assert len(set(things)) == len(things)
-        assert sorted(agent.cell.coordinate for agent in model.agents) == sorted(things)
+        cells = [*model.agents.get("cell"), *(cell for cell in model.grid if cell.obstacle)]
+        assert sorted(cell.coordinate for cell in cells) == sorted(things)
         assert frame.metrics["reward"] == 4 - len(items)
 
 
