@@ -28,7 +28,7 @@ Reporter = Callable[["Episode[Any]"], float]
 # Fields that some episodes lack, or that are added to a result later.
 _RESERVED = (
     *metrics.ERRORS,
-    *("adversary_search_seconds", "combination", "settings", "step", "types", "variant", "version"),
+    *("adversary_search_seconds", "combination", "settings", "step", "variant", "version"),
 )
 
 
@@ -212,6 +212,7 @@ class Episode(mesa.Model, ABC, Generic[View]):
             "seed": self.episode_seed,
             "steps": self.elapsed,
             "finished": self.finished,
+            "types": ", ".join(s.policy for s in self.setup.seats if s.role == Role.TEAMMATE),
             **self.metrics,
             "simulated_steps": sum(effort.simulated_steps for effort in efforts),
             "planning_seconds": sum(effort.seconds for effort in efforts),

@@ -101,6 +101,11 @@ def test_a_matrix_learner_may_hold_types():
     assert type(model)(setup, policies, 0).result()["type_error"] == pytest.approx(0.3)
 
 
+def test_a_result_names_the_teammates_types(drawn):
+    assert drawn("DBAC\na...", **CAST).result()["types"] == "l1, l2"
+    assert adhoclab.model("foraging", 0, {**IDLE, "teammates.count": 0}).result()["types"] == ""
+
+
 def test_costs_are_told_apart():
     model = adhoclab.model("foraging", 0, {**IDLE, "learner.count": 2})
     for player in model.players:
