@@ -31,6 +31,13 @@ _RESERVED = (
     *("adversary_search_seconds", "combination", "settings", "step", "variant", "version"),
 )
 
+# With Mesa's own, these would pass the 30 attributes up to which CPython looks them up quickly.
+_SLOTS = (
+    *("actions", "elapsed", "finished", "metrics", "players", "reward", "views"),
+    *("_action_counts", "_built", "_chosen", "_efforts", "_player_set", "_playing", "_policies"),
+    *("_present", "_registered", "_reporters", "_scorers", "_seats", "_visitors"),
+)
+
 
 class EpisodeOverError(RuntimeError):
     """A step or an edit came after the end."""
@@ -43,6 +50,7 @@ class Episode(mesa.Model, ABC, Generic[View]):
     """
 
     player_class: ClassVar[type[Player]] = Player
+    __slots__ = _SLOTS
 
     def __init__(self, setup: Setup, policies: Sequence[Policy[View]], seed: int) -> None:
         super().__init__(rng=seed)
@@ -258,10 +266,13 @@ class Episode(mesa.Model, ABC, Generic[View]):
         return twin
 
     def __getstate__(self) -> dict[str, Any]:
-        return dict(vars(self))
+        return {**vars(self), **{name: getattr(self, name) for name in _SLOTS}}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        self.__dict__.update(state, actions=frozen(state["actions"]))
+        for name in _SLOTS:
+            setattr(self, name, state.pop(name))
+        self.__dict__.update(state)
+        self.actions = frozen(self.actions)
 
     def _play(self, actions: list[int]) -> None:
         before, self.actions = self.views, frozen_ints(actions)

@@ -283,8 +283,8 @@ def test_a_scheduled_event_may_end_the_episode(room):
 
 def test_the_start_method_is_left_as_it_was():
     script = (
-        "import multiprocessing, adhoclab\n"
-        "adhoclab.model('pursuit', 0, {'learner.policy': 'random'}).grid\n"
+        "import multiprocessing, adhoclab.sim.foraging.model\n"
+        "adhoclab.run('ecommerce', 0, {'learner.policy': 'random'})\n"
         "print(multiprocessing.get_start_method(allow_none=True))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "None"
