@@ -5,19 +5,21 @@ from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from adhoclab.agents.foraging.estimators.base import Belief as Belief
-    from adhoclab.agents.foraging.estimators.base import Estimator as Estimator
-    from adhoclab.agents.foraging.guesses import make_guesses as make_guesses
-    from adhoclab.agents.foraging.simulator import Simulating as Simulating
-    from adhoclab.agents.foraging.simulator import Simulator as Simulator
+    from adhoclab.agents.estimators.base import Belief as Belief
+    from adhoclab.agents.estimators.base import Estimator as Estimator
+    from adhoclab.agents.foraging.scene import make_guesses as make_guesses
     from adhoclab.agents.foraging.walkers import Teammate as Teammate
     from adhoclab.agents.foraging.walkers import Walker as Walker
+    from adhoclab.agents.planners.uct import Simulating as Simulating
+    from adhoclab.agents.types.simulator import Simulator as Simulator
     from adhoclab.api import model as model
     from adhoclab.api import run as run
     from adhoclab.conformance import ConformanceError as ConformanceError
     from adhoclab.conformance import conform as conform
     from adhoclab.rl import gym_env as gym_env
     from adhoclab.rl import parallel_env as parallel_env
+    from adhoclab.scenarios.plain import World as World
+    from adhoclab.sim.compiled import inlined as inlined
     from adhoclab.sim.errors import BadInputError as BadInputError
     from adhoclab.sim.policy import Briefing as Briefing
     from adhoclab.sim.policy import Policy as Policy
@@ -32,20 +34,22 @@ if (Path(__file__).parent / "sim").is_file():
 # Imported on first use, so that the command line starts at once.
 _MODULES = {
     "BadInputError": "adhoclab.sim.errors",
-    "Belief": "adhoclab.agents.foraging.estimators.base",
+    "Belief": "adhoclab.agents.estimators.base",
     "Briefing": "adhoclab.sim.policy",
     "ConformanceError": "adhoclab.conformance",
-    "Estimator": "adhoclab.agents.foraging.estimators.base",
+    "Estimator": "adhoclab.agents.estimators.base",
     "Policy": "adhoclab.sim.policy",
-    "Simulating": "adhoclab.agents.foraging.simulator",
-    "Simulator": "adhoclab.agents.foraging.simulator",
+    "Simulating": "adhoclab.agents.planners.uct",
+    "Simulator": "adhoclab.agents.types.simulator",
     "Teammate": "adhoclab.agents.foraging.walkers",
     "Transition": "adhoclab.sim.policy",
     "Walker": "adhoclab.agents.foraging.walkers",
+    "World": "adhoclab.scenarios.plain",
     "batch": "adhoclab.experiments.api",
     "conform": "adhoclab.conformance",
     "gym_env": "adhoclab.rl",
-    "make_guesses": "adhoclab.agents.foraging.guesses",
+    "inlined": "adhoclab.sim.compiled",
+    "make_guesses": "adhoclab.agents.foraging.scene",
     "model": "adhoclab.api",
     "parallel_env": "adhoclab.rl",
     "run": "adhoclab.api",

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from adhoclab.agents.foraging.estimators.base import Estimator
-from adhoclab.scenarios.catalogue import import_class, tidy_name
+from adhoclab.agents.estimators.base import Estimator
+from adhoclab.scenarios.catalogue import import_member, tidy_name
 from adhoclab.scenarios.loading import Overrides, Source, load_scenario
 from adhoclab.sim.errors import BadInputError, fold, unknown
 from adhoclab.sim.frame import Role
@@ -50,7 +50,7 @@ def conform(
     name = tidy_name(
         agent if isinstance(agent, str) else f"{agent.__module__}:{agent.__qualname__}"
     )
-    kind = import_class(name)
+    kind = import_member(name)
     role = fold(role or ("estimator" if issubclass(kind, Estimator) else "learner"))
     if role not in _ROLES:
         raise unknown("role", role, _ROLES)

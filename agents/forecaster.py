@@ -20,11 +20,6 @@ class Forecaster:
         self.weights = np.full(experts, 1 / experts)  # [expert]: replaced, never changed
         self.expected_loss = 0.0  # the total of following the weights
 
-    def mix(self, advice: Floats) -> Floats:
-        """The weighted average of `advice[expert, choice]`."""
-        mixture: Floats = self.weights.dot(advice)
-        return mixture
-
     def update(self, losses: Floats) -> None:
         """End a round, in which each expert lost `losses[expert]`."""
         self.rounds += 1

@@ -3,70 +3,55 @@
 UCT-H (Yourdshahi and others, "Towards Large Scale Ad-hoc Teamwork") keeps one child for each of
 the planner's actions, so a node is an action history and its state is simulated afresh on each
 visit. Plain UCT keeps a child for each successor state.
-
-A world joins in with a NamedTuple that has the methods of `Simulator`, and a `@compiled` function
-that calls `search` on it. That function is what gets cached, so each world compiles alone.
 """
 
 import math
 from collections.abc import Callable
-from typing import Generic, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adhoclab.agents.options import SearchOptions
 from adhoclab.sim.arrays import Fields, Floats, Ints
-from adhoclab.sim.chance import Stream, below, stream_from
-from adhoclab.sim.compiled import inlined, operation
+from adhoclab.sim.compiled import compiled, inlined, natural, operation
+from adhoclab.sim.rng import Stream, below, stream_from
 
 ROOT = 0
 NO_NODE = 0  # the root is nobody's child
 FREE = -1  # an action that is left to the search
-SLICE = 10_000  # steps in one call of compiled code, which Ctrl-C cannot interrupt
+SLICE = 20_000  # about the most steps in one call of compiled code, which Ctrl-C cannot interrupt
 
-
-class Simulator(Protocol):
-    """A world as one planner imagines it."""
-
-    def begin(self, draw: int) -> None:
-        """Go back to the present, with sample number `draw` of all that is hidden."""
-
-    def advance(self, action: int) -> float:
-        """Imagine everyone's next step, given the planner's action, and return its reward."""
-
-    def is_over(self) -> bool: ...
-
-    def rollout_action(self) -> int:
-        """How the planner plays beyond the tree."""
-
-    def fingerprint(self) -> int:
-        """A hash of the visible state, by which plain UCT tells successors apart."""
+Searchable = Any  # has a method for each operation below: a NamedTuple, or any class if uncompiled
 
 
 @operation
-def begin(self: Simulator, draw: int) -> None:
-    self.begin(draw)
+def begin(self: Searchable, draw: int) -> None:
+    """Go back to the present, with sample number `draw` of all that is hidden."""
+    raise NotImplementedError
 
 
 @operation
-def advance(self: Simulator, action: int) -> float:
-    return self.advance(action)
+def advance(self: Searchable, action: int) -> float:
+    """Imagine everyone's next step, given the planner's action, and return its reward."""
+    raise NotImplementedError
 
 
 @operation
-def is_over(self: Simulator) -> bool:
-    return self.is_over()
+def is_over(self: Searchable) -> bool:
+    raise NotImplementedError
 
 
 @operation
-def rollout_action(self: Simulator) -> int:
-    return self.rollout_action()
+def rollout_action(self: Searchable) -> int:
+    """How the planner plays beyond the tree."""
+    return 0
 
 
 @operation
-def fingerprint(self: Simulator) -> int:
-    return self.fingerprint()
+def fingerprint(self: Searchable) -> int:
+    """A hash of the visible state, by which plain UCT tells successors apart."""
+    return 0
 
 
 class Budget(NamedTuple):
@@ -96,7 +81,7 @@ class Tree(NamedTuple):
 
 
 @inlined
-def search(simulator: Simulator, tree: Tree, budget: Budget) -> tuple[int, int]:
+def search(simulator: Searchable, tree: Tree, budget: Budget) -> tuple[int, int]:
     """Grow the tree for one slice of the budget.
 
     Return the root action of highest value, or FREE until the last slice, and the steps imagined.
@@ -104,9 +89,10 @@ def search(simulator: Simulator, tree: Tree, budget: Budget) -> tuple[int, int]:
     if tree.done[0] == 0:
         tree.size[0] = 0
         _add_node(tree, 0, NO_NODE)
-    steps, first = 0, int(tree.done[0])
-    tree.done[0] = min(first + max(SLICE // budget.depth, 1), budget.iterations)
-    for iteration in range(first, tree.done[0]):
+    steps = 0
+    while tree.done[0] < budget.iterations and steps < SLICE:
+        iteration = natural(tree.done[0])
+        tree.done[0] += 1
         draw, opening = (
             divmod(iteration, tree.visits.shape[1]) if budget.paired else (iteration, FREE)
         )
@@ -119,7 +105,7 @@ def search(simulator: Simulator, tree: Tree, budget: Budget) -> tuple[int, int]:
 
 
 @inlined
-def _simulate(simulator: Simulator, tree: Tree, budget: Budget, opening: int) -> tuple[int, int]:
+def _simulate(simulator: Searchable, tree: Tree, budget: Budget, opening: int) -> tuple[int, int]:
     """Descend to a new node, then roll out. Return the steps inside the tree, and in all."""
     node, in_tree, length = ROOT, 0, 0
     descending = True
@@ -198,15 +184,20 @@ def _back_up(tree: Tree, discount: float, in_tree: int, length: int) -> None:
             tree.values[node, action] += surprise / tree.visits[node, action]
 
 
-World = TypeVar("World", bound=Simulator)
+@compiled
+def grow(simulator: Searchable, tree: Tree, budget: Budget) -> tuple[int, int]:
+    """`search`, for Python to call."""
+    return search(simulator, tree, budget)
 
 
-class Search(Generic[World]):
+Entry = Callable[[Searchable, Tree, Budget], tuple[int, int]]
+
+
+class Search:
     """One planner's tree, kept from decision to decision so that nothing is allocated."""
 
     def __init__(
         self,
-        entry: Callable[[World, Tree, Budget], tuple[int, int]],
         options: SearchOptions,
         actions: int,
         rng: np.random.Generator,
@@ -215,7 +206,6 @@ class Search(Generic[World]):
         paired: bool = False,
         plies: int | None = None,
     ) -> None:
-        self.entry = entry
         self.budget = Budget(
             options.iterations,
             options.depth,
@@ -240,11 +230,11 @@ class Search(Generic[World]):
             stream=stream_from(rng),
         )
 
-    def run(self, simulator: World) -> tuple[int, int]:
-        """The best action, and the number of steps imagined."""
+    def run(self, simulator: Searchable, entry: Entry = grow) -> tuple[int, int]:
+        """The best action, and the steps imagined. `entry` is `grow`, built to suit the types."""
         self.tree.done[0], action, total = 0, FREE, 0
         while action == FREE:
-            action, steps = self.entry(simulator, self.tree, self.budget)
+            action, steps = entry(simulator, self.tree, self.budget)
             total += steps
         return action, total
 

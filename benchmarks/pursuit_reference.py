@@ -8,11 +8,11 @@ import numpy as np
 from adhoclab.agents.pursuit.behaviours import KINDS
 from adhoclab.agents.pursuit.imagination import Chase, action_of, imagine, play_step, scatter
 from adhoclab.sim.arrays import Ints, ints
-from adhoclab.sim.chance import stream_from
 from adhoclab.sim.compiled import compiled
 from adhoclab.sim.pursuit.rules import make_board
 from adhoclab.sim.pursuit.setup import SURROUND
 from adhoclab.sim.pursuit.view import PursuitView
+from adhoclab.sim.rng import stream_from
 
 EPISODES = 10_000
 SIDES = (5, 13, 20)

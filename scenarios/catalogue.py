@@ -1,11 +1,11 @@
 """Names, and the classes that they stand for. Nothing is imported until it is played."""
 
 import importlib
-import inspect
 import os
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from adhoclab.sim.errors import BadInputError, fold, unknown
 
 
 class Entry(NamedTuple):
-    target: str  # module:Class
+    target: Any  # the class or compiled type, or module:name for it
     summary: str
 
 
@@ -25,12 +25,12 @@ class Catalogue:
     kind: str
     entries: Mapping[str, Entry]
     base: str = "adhoclab.sim.policy:Policy"  # what a user's class must extend
-    guard: str | None = None  # wraps a user's object, where compiled code relies on its answers
+    compiled_methods: tuple[str, ...] = ()  # a compiled type needs one of these, if it may be one
 
     @property
     def group(self) -> str:
         """The entry-point group in which other packages register their classes."""
-        return f"adhoclab.{self.world}.{self.kind.replace(' ', '_')}"
+        return ".".join(filter(None, ("adhoclab", self.world, self.kind.replace(" ", "_"))))
 
     def choices(self) -> dict[str, Entry]:
         """Our entries, then those of other packages, which cannot replace ours."""
@@ -57,27 +57,39 @@ class Catalogue:
 
     def load(self, name: str) -> Any:
         if name in self.entries:
-            return resolve_name(self.entries[name].target)
-        kind, base = import_class(name), resolve_name(self.base)
+            target = self.entries[name].target
+            return _resolved(target) if isinstance(target, str) else target
+        kind, base = import_member(name), _resolved(self.base)
+        refusal = f"{name} cannot be a {self.world} {self.kind}".replace("  ", " ")
+        if hasattr(kind, "_fields") and self.compiled_methods:
+            if not any(hasattr(kind, method) for method in self.compiled_methods):
+                raise BadInputError(
+                    f"{refusal}: it defines no {' or '.join(self.compiled_methods)}"
+                )
+            return kind
         if not issubclass(kind, base):
-            raise BadInputError(
-                f"{name} cannot be a {self.world} {self.kind}: "
-                f"it should extend adhoclab.{base.__name__}"
-            )
-        if inspect.isabstract(kind):
-            missing = " and ".join(sorted(kind.__abstractmethods__))
+            parent = "World" if self.kind == "world" else base.__name__
+            raise BadInputError(f"{refusal}: it should extend adhoclab.{parent}")
+        if getattr(kind, "only_in", None) not in (None, self.world):
+            raise BadInputError(f"{refusal}: it is for {kind.only_in}")
+        missing = " and ".join(sorted(getattr(kind, "__abstractmethods__", ())))
+        if (
+            hasattr(base, "act")
+            and kind.act is base.act
+            and kind.probabilities is base.probabilities
+        ):
+            missing = "act or probabilities"
+        if missing:
             raise BadInputError(f"{name} does not define {missing}")
         return kind
 
-    def build(self, name: str, briefing: object, truth: object) -> Any:
-        """An agent or estimator. Only an informed one is handed the truth."""
-        kind = self.load(name)
-        built = kind(briefing, truth) if kind.informed else kind(briefing)
-        return resolve_name(self.guard)(built) if self.guard and name not in self.entries else built
+
+_resolved = cache(resolve_name)
 
 
-def import_class(name: str) -> Any:
-    """A user's class, looked for in the current folder first. Errors in its module propagate."""
+def import_member(name: str, noun: str = "class") -> Any:
+    """A user's class or function, looked for in the current folder first. Its errors propagate."""
+    fits = (lambda value: isinstance(value, type)) if noun == "class" else callable
     module_name, _, class_name = tidy_name(name).partition(":")
     if (folder := os.getcwd()) not in sys.path:
         sys.path.insert(0, folder)
@@ -92,13 +104,13 @@ def import_class(name: str) -> Any:
             f"{name}: there is no {module_name.replace('.', os.sep)}.py in {folder}, "
             f"and no installed module called {module_name}"
         ) from None
-    if not isinstance(kind := getattr(module, class_name, None), type):
+    if not fits(kind := getattr(module, class_name, None)):
         own = [
             key
             for key, value in vars(module).items()
-            if isinstance(value, type) and value.__module__ == module_name
+            if fits(value) and getattr(value, "__module__", None) == module_name
         ]
-        advice = unknown("class", class_name, own) if own else "it defines no class"
+        advice = unknown(noun, class_name, own) if own else f"it defines no {noun}"
         raise BadInputError(f"{name}: in {vars(module).get('__file__') or module_name}, {advice}")
     return kind
 

@@ -5,17 +5,16 @@ import reprlib
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from adhoclab.scenarios.files import SCENARIOS, locate, read_toml
+from adhoclab.scenarios.registry import WORLDS
 from adhoclab.scenarios.schema import Scenario
-from adhoclab.scenarios.worlds import WORLDS
-from adhoclab.sim.errors import BadInputError, fold, unknown
-from adhoclab.sim.settings import Section, fold_key
+from adhoclab.sim.errors import BadInputError, fold
+from adhoclab.sim.settings import Section, as_meant, fold_key
 
 Source = str | os.PathLike[str] | Mapping[str, Any] | Scenario
 Overrides = Mapping[str, Any]
@@ -47,16 +46,25 @@ def load_scenario(source: Source, overrides: Overrides | None = None) -> Scenari
     try:
         for key, value in (overrides or {}).items():
             table = _with_value(table, str(key).split("."), value)
-        schema = _schema_of(table)
+        key = _spelling(table, "world")
+        if table.get(key) is None:
+            raise BadInputError(
+                f"the key 'world' is missing; choose from {', '.join(WORLDS.entries)}"
+            )
+        table[key] = world = WORLDS.canonical(str(as_meant(table[key])))
+        schema: type[Scenario] = WORLDS.load(world)
     except BadInputError as error:
         raise BadInputError(f"{origin}: {error}") from None
     return validate(schema, table, origin, folder)
 
 
 def validate(schema: type[AnySection], table: Any, origin: str, folder: Path) -> AnySection:
-    """Validators find `folder`, which a file's relative paths start from, in their context."""
+    """Validators find in their context the `folder` that relative paths start from."""
+    named = table.get(_spelling(table, "types")) if isinstance(table, dict) else None
+    types = {fold(str(name)) for name in named} if isinstance(named, Mapping) else set()
     try:
-        return schema.model_validate(table, context={"folder": folder})
+        context = {"folder": folder, "schema": schema, "types": types}
+        return schema.model_validate(table, context=context)
     except ValidationError as error:
         problems = [
             f"{origin}: {_explain(problem)}" for problem in error.errors() if not _follows(problem)
@@ -97,16 +105,6 @@ def _with_value(table: Any, path: list[str], value: Any) -> Any:
 def _spelling(table: dict[str, Any], key: str) -> str:
     """A key as the table already spells it."""
     return next((known for known in table if fold_key(str(known)) == fold_key(key)), key)
-
-
-def _schema_of(table: dict[str, Any]) -> type[Scenario]:
-    world = table.get(_spelling(table, "world"))
-    if world is None:
-        raise BadInputError(f"the key 'world' is missing; choose from {', '.join(WORLDS)}")
-    if fold(str(world)) not in WORLDS:
-        raise unknown("world", str(world), WORLDS)
-    schema: type[Scenario] = resolve_name(WORLDS[fold(world)].scenario)
-    return schema
 
 
 def _follows(problem: ErrorDetails) -> bool:

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from adhoclab.scenarios.checking import CheckFailedError
+from adhoclab.scenarios.loading import load_scenario
+from adhoclab.scenarios.plain import World
+from adhoclab.scenarios.registry import WORLDS
 from adhoclab.scenarios.schema import MAX_SIDE
-from adhoclab.scenarios.worlds import WORLDS
 from adhoclab.sim.arrays import Fields
 from adhoclab.sim.errors import BadInputError, unknown
 from adhoclab.sim.frame import Frame, Setup
@@ -43,27 +45,41 @@ def open_recording(path: StrPath) -> Recording:
     return Recording(header.settings, header.seed, setup, frames, _is_last(frames[-1], setup))
 
 
-def check_recording(path: StrPath) -> str:
-    """Replay a recording. Says what was checked, or raises CheckFailedError."""
+def check_recording(path: StrPath, world: str | None = None) -> str:
+    """Replay a recording. Says what was checked, or raises CheckFailedError.
+
+    The rules of a user's world are code, so they are run only if `world` names them.
+    """
     replay = None
     try:
         header, setup, frames = stream_recording(path)
-        replay = _Replay(setup, header.seed)
+        if header.world in WORLDS.entries:
+            model = resolve_name(WORLDS.load(header.world).model_class)
+            replay = _Replay(setup, header.seed, model)
+        elif world:
+            replay = _Replay(
+                setup, header.seed, load_scenario(header.settings, {"world": world}).model
+            )
         for frame in frames:
-            replay.follow(frame)
+            if replay:
+                replay.follow(frame)
     except AlteredError as altered:
         if replay and altered.found:
             replay.follow(altered.found)  # the rules may be able to say what is wrong
         raise CheckFailedError(altered.step, "this was altered after it was recorded") from None
     ending = "" if _is_last(frame, setup) else ", where the recording is cut short"
+    if not replay:
+        advice = f"to play it by its rules too, add --set world={header.world}"
+        return f"it is unaltered up to step {frame.step}{ending}; {advice}"
     return f"the rules agree up to step {frame.step}{ending}"
 
 
 def _setup_of(header: Header, path: StrPath) -> Setup:
-    if header.world not in WORLDS:
-        raise BadInputError(f"{path}: {unknown('world', header.world, WORLDS)}")
-    setup: Setup = parse(resolve_name(WORLDS[header.world].setup), header.setup, path)
-    if not setup.seats or (hasattr(setup, "size") and not _fits_its_board(setup)):
+    if header.world not in WORLDS.entries and ":" not in header.world:
+        raise BadInputError(f"{path}: {unknown('world', header.world, WORLDS.entries)}")
+    world = WORLDS.load(header.world) if header.world in WORLDS.entries else World
+    setup: Setup = parse(resolve_name(world.setup_class), header.setup, path)
+    if not setup.seats or (getattr(setup, "size", None) and not _fits_its_board(setup)):
         raise BadInputError(f"{path}: the recording's board or agents are impossible")
     return setup
 
@@ -71,7 +87,8 @@ def _setup_of(header: Header, path: StrPath) -> Setup:
 def _fits_its_board(setup: Any) -> bool:
     """Compiled rules check no indices, so nothing may lie off the board or face nowhere."""
     width, height = setup.size
-    points = [thing.position for thing in (*setup.seats, *getattr(setup, "items", ()))]
+    things = *setup.seats, *getattr(setup, "items", ())
+    points = [thing.position for thing in things if hasattr(thing, "position")]
     points += getattr(setup, "obstacles", ())
     return (
         max(width, height) <= MAX_SIDE
@@ -110,8 +127,8 @@ class _Replay:
 
     model: "Episode[Any]"  # built at the first frame, whose minds its metrics read
 
-    def __init__(self, setup: Setup, seed: int) -> None:
-        self.setup, self.seed, self.step = setup, seed, 0
+    def __init__(self, setup: Setup, seed: int, world: Any) -> None:
+        self.setup, self.seed, self.world, self.step = setup, seed, world, 0
         seats, rng = len(setup.seats), np.random.default_rng(seed)
         self.stand_ins = [_StandIn(Briefing(seat, seats, 0, None, rng)) for seat in range(seats)]
 
@@ -128,8 +145,7 @@ class _Replay:
         for stand_in, mind in zip(self.stand_ins, recorded.minds, strict=True):
             stand_in.recorded = mind
         if self.step == 0:
-            world = resolve_name(WORLDS[self.setup.world].model)
-            self.model = world(self.setup, self.stand_ins, self.seed)
+            self.model = self.world(self.setup, self.stand_ins, self.seed)
         elif len(recorded.actions) != len(self.stand_ins):
             raise ValueError(f"{len(recorded.actions)} actions for {len(self.stand_ins)} agents")
         else:

@@ -1,21 +1,63 @@
 """What the scenarios of every world have in common."""
 
 from abc import abstractmethod
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, Self
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator as After
+from pydantic import BeforeValidator, Field, ValidationInfo, create_model, model_validator
 
-from adhoclab.sim.settings import AnyCase, Section
+from adhoclab.agents.options import AgentOptions, LearnerOptions
+from adhoclab.scenarios.catalogue import Catalogue, tidy_name
+from adhoclab.sim.errors import fold
+from adhoclab.sim.settings import Fraction, Section, as_meant
 
 if TYPE_CHECKING:
+    from numpy.random import Generator
+
     from adhoclab.sim.episode import Episode
 
 MAX_SIDE = 250
 MAX_STEPS = 1_000_000
+MAX_AGENTS = 250
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Validates a name by the world's catalogue of this kind, or by the scenario's own types."""
+
+    kind: str
+    may_be_named: bool = False
+
+    def __call__(self, name: str, info: ValidationInfo, /) -> str:
+        context: Any = info.context
+        if self.may_be_named and fold(name) in context["types"]:
+            return fold(name)
+        return str(context["schema"].catalogue(self.kind).canonical(name))
+
+
+def _task(value: Any) -> int | str:
+    if isinstance(value, str) and fold(value) == "random":
+        return "random"
+    if type(value) is not int or value < 1:
+        raise ValueError(f'should be a number from 1, without quotes, or "random", not {value!r}')
+    return value
+
 
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
 Steps = Annotated[int, Field(ge=1, le=MAX_STEPS)]
+Count = Annotated[int, Field(ge=0, le=MAX_AGENTS)]
+Task = Annotated[int | str, BeforeValidator(_task)]
+TypeName = Annotated[str, After(Choice("teammate type", may_be_named=True))]
+Types = Annotated[tuple[TypeName, ...], Field(min_length=1)]
+BelievedTypes = Annotated[Types, After(lambda types: tuple(dict.fromkeys(types)))]
+LearnerName = Annotated[str, After(Choice("learner", may_be_named=True))]
+EstimatorName = Annotated[str, After(Choice("estimator"))]
+
+_CLASS: Any = Annotated[str, After(Choice("teammate type")), Field(description="What it is.")]
+NamedType: Any = create_model("NamedType", __base__=AgentOptions, **{"class": _CLASS})
 
 
 class Implied(NamedTuple):
@@ -26,17 +68,94 @@ class Implied(NamedTuple):
     fixed_by: str | None = None  # the key that it may not contradict; None for a mere default
 
 
-class Scenario(Section):
-    """Validated settings. Validating imports neither Mesa nor Numba, so bad input fails fast."""
+class Teammates(AgentOptions):
+    types: Types = ()
+    """Each teammate's type is drawn from these."""
+    noise: Fraction = 0.0
+    """The chance of a uniform action in place of the chosen one. Learners know it."""
 
-    world: Annotated[str, AnyCase]
-    """`foraging`, `pursuit` or `matrix`."""
+
+class Team(Teammates):
+    count: Count = 1
+    """How many there are."""
+    lineup: tuple[TypeName, ...] | None = Field(default=None, max_length=MAX_AGENTS)
+    """Exact types, in place of the draw. They set `count`."""
+
+    def implied(self, count: int) -> Iterator[Implied]:
+        if self.lineup is None:
+            yield Implied("teammates.count", count)
+        else:
+            yield Implied("teammates.count", len(self.lineup), "teammates.lineup")
+
+    def draw(self, rng: "Generator") -> list[str]:
+        drawn = rng.integers(len(self.types), size=self.count)
+        return list(self.lineup or [self.types[index] for index in drawn])
+
+
+class Learner(LearnerOptions):
+    policy: LearnerName = "uct"
+    """How it acts."""
+    estimator: EstimatorName | None = None
+    """How it works out what the others are. By default, the policy's own."""
+    types: BelievedTypes = ()
+    """The types that it believes possible. By default, those that teammates are drawn from."""
+
+
+class Scenario(Section):
+    """A world, and its validated settings.
+
+    Validating imports neither Mesa nor Numba, so bad input fails fast. So the classes that play
+    are named here, as module:Class.
+    """
+
+    setup_class: ClassVar[str]  # the truth about an episode, which names its picture
+    model_class: ClassVar[str]  # the Mesa model
+    models: ClassVar[str]  # what it tells estimators and planners
+    observer: ClassVar[str]  # what the RL environments observe
+
+    world: str
+    """`foraging`, `pursuit`, `matrix`, or `module:Class` for a world of your own."""
     description: str = ""
     """A line for `adhoclab list` and the viewer."""
+    teammates: Teammates
+    learner: Learner
+    types: Mapping[Annotated[str, After(fold)], NamedType] = Field(default={})
+    """Types with names and options of their own."""
+    metrics: dict[str, Annotated[str, BeforeValidator(as_meant), After(tidy_name)]] = Field(
+        default={}
+    )
+    """Measures of your own, as `name = "module:function"`. Each is given the Mesa model."""
+
+    @classmethod
+    @abstractmethod
+    def catalogues(cls) -> tuple[Catalogue, ...]:
+        """The names of its learners, estimators and types."""
+
+    @classmethod
+    def catalogue(cls, kind: str) -> Catalogue:
+        return next(each for each in cls.catalogues() if each.kind == kind)
 
     @abstractmethod
     def build(self, seed: int) -> "Episode[Any]":
         """The Mesa model, at its opening position."""
+
+    def model(self, setup: Any, policies: Any, seed: int) -> "Episode[Any]":
+        return resolve_name(self.model_class)(setup, policies, seed)  # type: ignore[no-any-return]
+
+    def rules(self, setup: Any) -> Any:
+        """For planners to imagine by, if they are in plain Python. They hold no secret."""
+
+    def blanked(self, setup: Any) -> Any:
+        """A set-up without its secrets."""
+        return replace(setup, task=0, seats=tuple(replace(it, policy="") for it in setup.seats))
+
+    def believed_range(self, role: str) -> tuple[float, float]:
+        """Where an agent believes that the others' parameters lie."""
+        return getattr(getattr(self, role, None), "parameter_range", (0.0, 1.0))
+
+    def dressed(self, setup: Any, policies: list[Any]) -> list[Any]:
+        """Each seat's policy, in any wrappers that the settings call for."""
+        return policies
 
     def settings(self) -> dict[str, Any]:
         """Every setting in plain values, which load back as the same scenario."""
@@ -44,6 +163,18 @@ class Scenario(Section):
 
     def implied(self) -> Iterator[Implied]:
         return iter(())
+
+    @model_validator(mode="after")
+    def _names_are_new(self) -> Self:
+        for name in self.types:
+            if ":" in name or name in {
+                *self.catalogue("learner").entries,
+                *self.catalogue("teammate type").entries,
+            }:
+                raise ValueError(
+                    f"types.{name}: this name is taken, or has a colon; choose another"
+                )
+        return self
 
     @model_validator(mode="after")
     def _fill_in_what_is_implied(self) -> Self:

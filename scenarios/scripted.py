@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 from pydantic import BeforeValidator, Field, Strict, field_validator, model_validator
 
 from adhoclab.scenarios.drawing import Drawing, Point
-from adhoclab.scenarios.schema import MAX_STEPS, Implied, Scenario
+from adhoclab.scenarios.schema import MAX_STEPS, Implied, Scenario, TypeName
 from adhoclab.sim.errors import BadInputError, fold, unknown
-from adhoclab.sim.settings import AnyCase, Fraction, Section
+from adhoclab.sim.settings import Fraction, Section
 
 if TYPE_CHECKING:
     from adhoclab.sim.frame import Frame
-    from adhoclab.sim.policy import Policy
 
 MAX_EXPECTATIONS = 1000
 
@@ -86,7 +85,7 @@ class Expectation(Section):
     """Where agents stand, as `{ A = [x, y] }`, from [0, 0] at the top left."""
     finished: bool | None = None
     """Whether the task is done."""
-    believed: Annotated[dict[AgentLetter, Annotated[str, AnyCase]], ByLetter] = Field(default={})
+    believed: Annotated[dict[AgentLetter, TypeName], ByLetter] = Field(default={})
     """The types that the first learner believes in, as `{ A = "type" }`."""
     confidence: Fraction = 0.5
     """The probability that a belief must exceed."""
@@ -152,6 +151,7 @@ class ScriptedScenario(Scenario):
 
     symbols: ClassVar[str] = ""  # those of its maps, besides floor and agents
     legend: ClassVar[str] = "'.' for floor and capital letters for agents"
+    tables: ClassVar[dict[str, str]] = {"teammate": "teammates", "learner": "learner"}  # by role
     unscripted: ClassVar[Placed]  # an agent that is drawn, but has no table
 
     map: str | None = None
@@ -177,19 +177,19 @@ class ScriptedScenario(Scenario):
         return Drawing(self.map) if self.map else None
 
     @property
-    def cast(self) -> dict[str, Any]:
+    def placed(self) -> dict[str, Any]:
         """The agents on the map, by letter, in the order of their seats."""
         letters = self.drawing.agents if self.drawing else []
         return {letter: self.agents.get(letter, self.unscripted) for letter in letters}
 
     def seat_of(self, letter: str) -> int:
-        return list(self.cast).index(letter)
+        return list(self.placed).index(letter)
 
-    def with_scripts(self, policies: "list[Policy[Any]]") -> "list[Policy[Any]]":
+    def dressed(self, setup: Any, policies: list[Any]) -> list[Any]:
         """Each seat's policy, behind its agent's script if it has one."""
         from adhoclab.agents.basic import Scripted
 
-        scripts = dict(enumerate(agent.plays() for agent in self.cast.values()))
+        scripts = dict(enumerate(agent.plays() for agent in self.placed.values()))
         return [
             Scripted(policy, scripts[seat]) if scripts.get(seat) else policy
             for seat, policy in enumerate(policies)
@@ -198,6 +198,9 @@ class ScriptedScenario(Scenario):
     def implied(self) -> Iterator[Implied]:
         if self.drawing:
             yield Implied("size", self.drawing.size, "the map")
+        roles = [agent.role for agent in self.placed.values()]
+        for role, table in self.tables.items() if roles else ():
+            yield Implied(f"{table}.count", roles.count(role), "the map")
 
     def letters(self) -> Iterator[tuple[str, str]]:
         """Each letter that the tables name, after the key that names it."""
@@ -212,6 +215,8 @@ class ScriptedScenario(Scenario):
             if letter not in drawn:
                 has = f"which has {', '.join(sorted(drawn))}" if drawn else "so draw it there"
                 raise ValueError(f"{key}: {letter!r} is not on the map, {has}")
+        if self.placed and getattr(self.teammates, "lineup", None) is not None:
+            raise ValueError("teammates.lineup: the map has agents, so give each a type instead")
         if len(self.expect) > MAX_EXPECTATIONS:
             raise ValueError(f"expect: the limit is {MAX_EXPECTATIONS:,} expectations")
         return self

@@ -2,14 +2,13 @@
 
 import inspect
 import textwrap
-from collections.abc import Container, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, Literal, get_args, get_origin
 
 import tomlkit
 from pydantic.fields import FieldInfo
 
-from adhoclab.scenarios.catalogue import Catalogue
-from adhoclab.scenarios.schema import Scenario
+from adhoclab.scenarios.schema import Choice, Scenario
 from adhoclab.sim.settings import Section
 
 _WIDTH = 100
@@ -17,44 +16,41 @@ _WIDTH = 100
 
 def as_toml(scenario: Scenario) -> str:
     """It loads back as the same scenario. What is implied is commented out, so it follows edits."""
-    implied = {key for key, _, _ in scenario.implied()}
-    return "\n".join(_table(scenario, scenario.settings(), "", implied)) + "\n"
+    return "\n".join(_table(scenario, scenario.settings(), "", scenario)) + "\n"
 
 
 def fields_of(schema: type[Section]) -> dict[str, FieldInfo]:
     """In reading order: a table's own keys, such as `policy`, before those that it inherits."""
     fields = schema.model_fields
-    order = [*Scenario.model_fields, *inspect.get_annotations(schema), *fields]
+    order = ["world", "description", "count", "policy", *inspect.get_annotations(schema), *fields]
     return {name: fields[name] for name in order if name in fields}
 
 
-def describe(field: FieldInfo) -> str:
+def describe(field: FieldInfo, world: Scenario) -> str:
     """A field's docstring, and the words that it accepts."""
     text = " ".join((field.description or "").split())
-    words = dict.fromkeys(_words((field.annotation, *field.metadata)))
+    words = dict.fromkeys(_words((field.annotation, *field.metadata), world))
     return f"{text} Choices: {', '.join(f'`{word}`' for word in words)}." if words else text
 
 
-def _words(parts: tuple[Any, ...]) -> Iterator[str]:
+def _words(parts: tuple[Any, ...], world: Scenario) -> Iterator[str]:
     for part in parts:
-        validator = getattr(part, "func", None)
-        if isinstance(catalogue := getattr(validator, "__self__", None), Catalogue):
-            yield from catalogue.entries
+        if isinstance(choice := getattr(part, "func", None), Choice):
+            yield from world.catalogue(choice.kind).entries
         elif get_origin(part) is Literal:
             yield from get_args(part)
         else:
-            yield from _words(get_args(part))
+            yield from _words(get_args(part), world)
 
 
-def _table(
-    section: Section, plain: dict[str, Any], prefix: str, implied: Container[str]
-) -> Iterator[str]:
+def _table(section: Section, plain: dict[str, Any], prefix: str, world: Scenario) -> Iterator[str]:
+    implied = {key for key, _, _ in world.implied()}
     tables: list[str] = []  # in TOML they must follow the plain keys
     for name, field in fields_of(type(section)).items():
         key, value = prefix + name, getattr(section, name)
-        comment = [f"# {line}" for line in textwrap.wrap(describe(field), _WIDTH - 2)]
+        comment = [f"# {line}" for line in textwrap.wrap(describe(field, world), _WIDTH - 2)]
         if isinstance(value, Section):
-            tables += ["", *comment, f"[{key}]", *_table(value, plain[name], f"{key}.", implied)]
+            tables += ["", *comment, f"[{key}]", *_table(value, plain[name], f"{key}.", world)]
         elif members := list(_members(key, value)):
             tables += ["", *comment, "\n\n".join(members)]
         elif value is None or value == {} or value == field.default == ():
@@ -68,7 +64,9 @@ def _table(
 def _members(key: str, value: Any) -> Iterator[str]:
     """A list or dict of tables. These repeat, so each shows only what differs from the default."""
     if isinstance(value, Mapping):
-        titled = [(f"[{key}.{name}]", member) for name, member in value.items()]
+        titled = [
+            (f"[{key}.{tomlkit.key(name).as_string()}]", member) for name, member in value.items()
+        ]
     else:
         titled = [(f"[[{key}]]", member) for member in value] if isinstance(value, tuple) else []
     for title, member in titled:

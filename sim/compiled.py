@@ -4,19 +4,19 @@ Compiled code never allocates: Python makes the arrays and hands them in. That l
 reference counting be switched off, which would otherwise cost more than the rules themselves.
 """
 
-import hashlib
-import os
+import inspect
 import time
 from collections.abc import Callable
-from contextlib import suppress
-from functools import cache
-from pathlib import Path
+from functools import cache, wraps
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 from numba.core import event
-from numba.extending import overload, register_jitable
-from platformdirs import user_cache_path
+from numba.core.cgutils import is_null
+from numba.extending import intrinsic, overload, register_jitable
+
+from adhoclab.sim.cache import cache_folder, version_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -25,12 +25,29 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
 
 def compiled(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result on disk."""
+    return cast(Function, _dispatcher(function, ""))
+
+
+def specialised(function: Function, classes: tuple[type, ...]) -> Function:
+    """A `compiled` function, cached apart for arguments that hold classes of a user's."""
+    if not (version := version_of(classes)):
+        return function
+    return cast(Function, _dispatcher(cast(Any, function).py_func, version))
+
+
+def uncompiled(function: Function) -> Function:
+    """A `compiled` function as plain Python, in which random streams wrap round quietly."""
+    return cast(Function, np.errstate(over="ignore")(cast(Any, function).py_func))
+
+
+@cache
+def _dispatcher(function: Callable[..., Any], version: str) -> Any:
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    if folder := _cache_folder():
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    if folder := cache_folder():
+        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / version)
         dispatcher.enable_caching()
         numba.config.CACHE_DIR = usual
-    return cast(Function, dispatcher)
+    return dispatcher
 
 
 def inlined(function: Function) -> Function:
@@ -44,14 +61,70 @@ def natural(number: int) -> int:
     return int(number & 0x7FFFFFFF)
 
 
-def operation(function: Function) -> Function:
-    """Make `function(tables, ...)` compile to the method of that name on a NamedTuple."""
+def operation(default: Function) -> Function:
+    """Make `default(tables, ...)` call the NamedTuple's method of that name, where it has one."""
 
-    @overload(function, jit_options=_OPTIONS, strict=False)
+    @wraps(default)
+    def dispatch(tables: Any, *arguments: Any) -> Any:
+        return getattr(type(tables), default.__name__, default)(tables, *arguments)
+
+    @overload(dispatch, jit_options=_OPTIONS, strict=False)
     def method_of(tables: Any, *_: Any) -> Any:
-        return getattr(tables.instance_class, function.__name__)
+        return getattr(tables.instance_class, default.__name__, default)
 
-    return function
+    return cast(Function, dispatch)
+
+
+def by_kind(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Turn `function(member, ...)` into compiled code's `(families, kind, otherwise, ...)`.
+
+    A family is a tuple of NamedTuples of one class, and kinds count through the families. It is a
+    test and a call for each family. Numba's `literal_unroll` makes a search a fifth slower.
+    """
+    names = ", ".join(list(inspect.signature(function).parameters)[1:])
+    scope = {"function": function}
+
+    def dispatch(*_: Any) -> Any:
+        raise NotImplementedError("only compiled code can call this")
+
+    @overload(dispatch, jit_options=_OPTIONS, strict=False)
+    def chain(families: Any, *_: Any) -> Any:
+        lines, first = [f"def {function.__name__}(families, kind, otherwise, {names}):"], 0
+        for number, family in enumerate(families):
+            member = f"kind - {first}" if len(family) > 1 else 0
+            call = f"function(families[{number}][{member}], {names})"
+            lines.append(
+                f"    if {first} <= kind < {(first := first + len(family))}: return {call}"
+            )
+        exec("\n".join([*lines, "    return otherwise"]), own := dict(scope))
+        return own[function.__name__]
+
+    return dispatch
+
+
+@intrinsic
+def _call_python(_: Any, address: Any) -> Any:
+    def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        python = context.get_python_api(builder)
+        lock = python.gil_ensure()
+        result = python.call_function_objargs(builder.inttoptr(arguments[0], python.pyobj), [])
+        python.decref(result)
+        python.gil_release(lock)
+        with builder.if_then(is_null(builder, result), likely=False):
+            context.call_conv.return_exc(builder)
+        return context.get_dummy_value()
+
+    return numba.none(address), emit
+
+
+@inlined
+def call_back(address: int | None) -> None:
+    """Call the Python object that has this `id`, and pass on what it raises.
+
+    With None it compiles to nothing. A call that is merely skipped would halve a search's speed.
+    """
+    if address is not None:
+        _call_python(address)
 
 
 def cpu_seconds() -> float:
@@ -95,19 +168,3 @@ class _Announcer(event.Listener):
 
 _compiler = _CompilerClock()
 event.register("numba:compiler_lock", _compiler)
-
-
-@cache
-def _cache_folder() -> Path | None:
-    """A writable folder named after every compiled source, or None.
-
-    Numba's own cache misses an edit to a callee in another file, and would run the old code.
-    """
-    package = Path(__file__).parent.parent
-    paths = sorted(path for part in ("sim", "agents") for path in (package / part).rglob("*.py"))
-    sources = b"".join(text for path in paths if b"sim.compiled" in (text := path.read_bytes()))
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("adhoclab"))
-    folder = root / hashlib.sha256(sources).hexdigest()[:16]
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder if os.access(folder, os.W_OK) else None

@@ -2,7 +2,6 @@
 
 import copy
 import math
-import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
@@ -15,12 +14,12 @@ import numpy as np
 
 from adhoclab.sim import metrics
 from adhoclab.sim.arrays import Fields, Ints, frozen, frozen_ints
-from adhoclab.sim.chance import Purpose, generator, stream_from
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.frame import Debrief, Frame, Role, Setup
 from adhoclab.sim.mesa_compat import in_batch_run, mesa, release
 from adhoclab.sim.player import Player, WorldAgent, fixed
-from adhoclab.sim.policy import Observer, Policy, Transition, View
+from adhoclab.sim.policy import Observer, Policy, Transition, View, valid_action
+from adhoclab.sim.rng import Purpose, generator, stream_from
 from adhoclab.sim.views import IN_A_MODEL
 
 Reporter = Callable[["Episode[Any]"], float]
@@ -71,7 +70,7 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self._built = True
         self._player_set = mesa.agent.AgentSet(self.players, self.random)
         self._visitors: list[mesa.Agent] = []  # users' own
-        self._action_counts = [self.action_count(seat) for seat in self._seats]
+        self._action_counts = [setup.action_count(seat) for seat in self._seats]
         self._efforts = [(seat, policy.briefing.effort) for seat, policy in enumerate(policies)]
         self._scorers = _scorers(setup)
         self.views = self.look()  # [seat]
@@ -101,10 +100,6 @@ class Episode(mesa.Model, ABC, Generic[View]):
     def measure(self) -> dict[str, float]:
         """The world's own metrics now, with the same keys at every step."""
         return {}
-
-    def action_count(self, seat: int) -> int:
-        """It is asked once, and holds for the whole episode."""
-        return len(self.setup.action_names)
 
     def witness(self, seat: int, transition: Transition[View]) -> Transition[View]:
         """What a seat is told of a step. A world that hides actions or reward does it here."""
@@ -302,11 +297,7 @@ class Episode(mesa.Model, ABC, Generic[View]):
             raise EpisodeOverError(f"the episode ended at step {self.elapsed}")
 
     def _checked(self, seat: int, action: int) -> int:
-        # Compiled rules do not check their indices.
-        action, count = operator.index(action), self._action_counts[seat]
-        if not 0 <= action < count:
-            raise ValueError(f"seat {seat} played {action}; actions are 0 to {count - 1}")
-        return action
+        return valid_action(action, self._action_counts[seat], seat)
 
     def _take_stock(self) -> None:
         self.finished = self.is_finished()

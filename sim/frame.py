@@ -35,6 +35,7 @@ class Setup:
 
     world: ClassVar[str]
     action_names: ClassVar[tuple[str, ...]]
+    artist: ClassVar[str | None] = None  # module:Class, which draws its board
 
     max_steps: int
     seats: tuple[Seat, ...]
@@ -43,6 +44,12 @@ class Setup:
     # Not stored here. A world with several tasks overrides both, with properties or `field()`s.
     task_names = cast(tuple[str, ...], ("",))
     task = 0  # the index of the true one
+
+    def __deepcopy__(self, memo: object) -> "Setup":
+        return self  # it holds only plain values
+
+    def action_count(self, seat: int) -> int:
+        return len(self.action_names)
 
     def seats_of(self, role: Role) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if seat.role == role]

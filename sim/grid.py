@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from adhoclab.sim.arrays import Ints, frozen, frozen_fields, ints
-from adhoclab.sim.chance import Stream, shuffle
+from adhoclab.sim.arrays import Ints, frozen, frozen_fields, ints, is_frozen
 from adhoclab.sim.compiled import inlined, natural
+from adhoclab.sim.rng import Stream, shuffle
 
 Point = tuple[int, int]
 
@@ -38,6 +38,9 @@ class Grid(NamedTuple):
     def points(self, cells: Ints | Sequence[int]) -> Ints:
         """An (x, y) row for each cell."""
         return _points(self.width, self.height).take(cells, 0)
+
+    def __deepcopy__(self, memo: Any) -> "Grid":
+        return self if is_frozen(self) else frozen_fields(Grid, self)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return frozen_fields, (Grid, tuple(self))

@@ -1,15 +1,20 @@
 """What a world asks of an agent, and all that it tells it."""
 
-from abc import ABC, abstractmethod
+import operator
+from abc import ABC
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import Any, ClassVar, Generic, TypeVar
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from adhoclab.sim.arrays import Fields, Ints
 from adhoclab.sim.compiled import cpu_seconds
+from adhoclab.sim.frame import Setup
 
 View = TypeVar("View")
 Options = TypeVar("Options", covariant=True)
@@ -52,6 +57,22 @@ class Transition(Generic[View]):
     reward: float | None  # None where the world keeps it from this agent
 
 
+@dataclass(frozen=True)
+class Truth:
+    """The truth, which only informed agents are given. It also has each field of its set-up."""
+
+    setup: Setup
+    _policies: list["Policy[Any]"] = field(default_factory=list)  # [seat], once all are built
+
+    def minds(self) -> list[Fields]:
+        return [policy.mind() for policy in self._policies]
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or name == "setup":
+            raise AttributeError(name)
+        return getattr(self.setup, name)
+
+
 class Observer(Generic[View]):
     """Something that follows an episode: the common part of policies and estimators.
 
@@ -61,6 +82,7 @@ class Observer(Generic[View]):
 
     informed: ClassVar[bool] = False
     sees_payoff: ClassVar[bool] = False
+    only_in: ClassVar[str | None] = None  # the world that it is written for, if only one
 
     def __init__(self, briefing: Briefing[Any]) -> None:
         self.briefing = briefing
@@ -79,7 +101,32 @@ class Observer(Generic[View]):
 
 
 class Policy(Observer[View], ABC):
-    """Chooses one seat's actions."""
+    """Chooses one seat's actions. A subclass defines `act`, or else `probabilities`."""
 
-    @abstractmethod
-    def act(self, view: View) -> int: ...
+    def act(self, view: View) -> int:
+        probabilities = self.checked_probabilities(view)
+        if 1 in probabilities:  # which spares a draw
+            return probabilities.index(1)
+        ends = list(accumulate(probabilities))
+        return bisect(ends, self.rng.random() * ends[-1], hi=len(ends) - 1)
+
+    def probabilities(self, view: View) -> ArrayLike:
+        """The chance of each action."""
+        raise NotImplementedError
+
+    def checked_probabilities(self, view: View) -> list[float]:
+        given, count = np.asarray(self.probabilities(view), float), self.briefing.actions
+        values: list[float] = given.tolist()
+        if given.shape != (count,) or not (abs(sum(values) - 1) < 1e-4 and min(values) >= 0):
+            raise ValueError(
+                f"{type(self).__name__}.probabilities() should give {count} numbers from 0 that "
+                f"sum to 1, not {values}"
+            )
+        return values
+
+
+def valid_action(action: int, count: int, seat: int) -> int:
+    """Compiled rules do not check their indices."""
+    if not 0 <= (action := operator.index(action)) < count:
+        raise ValueError(f"seat {seat} played {action}; actions are 0 to {count - 1}")
+    return action

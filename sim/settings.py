@@ -1,5 +1,6 @@
 """The base of every table of settings: strict about meaning, lenient about spelling."""
 
+from types import FunctionType
 from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
@@ -14,6 +15,7 @@ def fold_key(key: str) -> str:
 # Put on a Literal or enum of lower-case words, to accept them in any case.
 AnyCase = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
 Fraction = Annotated[float, Field(ge=0, le=1)]
+Share = Annotated[float, Field(gt=0, le=1)]
 
 
 class Section(BaseModel):
@@ -39,18 +41,18 @@ class Section(BaseModel):
                 raise unknown("key", written, cls.model_fields)
             if key in tidy:
                 raise BadInputError(f"the key {key!r} is given twice, in different spellings")
-            tidy[key] = _as_meant(value)
+            tidy[key] = as_meant(value)
         return tidy
 
 
-def _as_meant(value: Any) -> Any:
+def as_meant(value: Any) -> Any:
     """Lists become tuples, 20.0 is 20, NumPy's values are Python's, and a class is its name."""
-    if isinstance(value, type):
+    if isinstance(value, type | FunctionType):
         return f"{value.__module__}:{value.__qualname__}"
     if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, list | tuple):
-        return tuple(_as_meant(element) for element in value)
+        return tuple(as_meant(element) for element in value)
     if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
         return int(value)
     return value

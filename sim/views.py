@@ -19,9 +19,12 @@ class CheckedView(ABC):
 
     _trusted: bool = field(default=False, init=False, repr=False, compare=False)
 
-    def checked(self) -> Self:
+    def checked(self, seats: int | None = None) -> Self:
         """This view, read-only and safe for compiled code, or a ValueError that says why not."""
-        return self if self._trusted else self._rebuilt()
+        view: Any = self if self._trusted else self._rebuilt()
+        if seats is not None and len(view.cells) != seats:
+            raise ValueError(f"a view needs a cell for each of {seats} agents")
+        return view  # type: ignore[no-any-return]
 
     @abstractmethod
     def _rebuilt(self) -> Self:

@@ -36,14 +36,16 @@ def check(
 def _prepare(file: str, seed: int, assignments: list[str] | None) -> Callable[[], str]:
     """The check of one file. Scenarios are all read first, so that bad input costs no work."""
     from adhoclab.scenarios.checking import check_scenario
+    from adhoclab.scenarios.loading import parse_assignment
     from adhoclab.scenarios.replay import check_recording
     from adhoclab.scenarios.scripted import ScriptedScenario
     from adhoclab.sim.recording import is_recording
 
     if is_recording(file):
-        if assignments:
+        given = dict(map(parse_assignment, assignments or []))
+        if given.keys() - {"world"}:
             raise BadInputError(f"{file}: --set changes scenarios, and this is a recording")
-        return partial(check_recording, file)
+        return partial(check_recording, file, given.get("world"))
     try:
         scenario = scenario_from(file, assignments)
     except BadInputError as error:

@@ -1,7 +1,7 @@
 """`adhoclab list`"""
 
 from adhoclab.scenarios.files import EXPERIMENTS, SCENARIOS, bundled, read_toml
-from adhoclab.scenarios.worlds import WORLDS
+from adhoclab.scenarios.registry import WORLDS
 
 
 def list_names() -> None:
@@ -10,10 +10,10 @@ def list_names() -> None:
         title: {name: read_toml(path)["description"] for name, path in bundled(folder).items()}
         for title, folder in (("scenario", SCENARIOS), ("experiment", EXPERIMENTS))
     }
-    for world in WORLDS.values():
-        for catalogue in world.catalogues:
-            summaries = {name: entry.summary for name, entry in catalogue.choices().items()}
-            sections[f"{catalogue.world} {catalogue.kind}"] = summaries
+    catalogues = [each for name in WORLDS.entries for each in WORLDS.load(name).catalogues()]
+    for catalogue in (WORLDS, *catalogues):
+        summaries = {name: entry.summary for name, entry in catalogue.choices().items()}
+        sections[f"{catalogue.world} {catalogue.kind}".strip()] = summaries
     width = max(len(name) for summaries in sections.values() for name in summaries)
     for title, summaries in sections.items():
         print(f"{title.capitalize()}:")

@@ -11,7 +11,6 @@ import typer
 from adhoclab.cli.common import announce_compiling, scenario_from
 from adhoclab.sim.errors import BadInputError, fold, unknown
 from adhoclab.viz.options import DEFAULT_OVERLAYS, Overlay
-from adhoclab.viz.worlds import check_drawable
 
 if TYPE_CHECKING:
     from adhoclab.scenarios.schema import Scenario
@@ -63,12 +62,10 @@ def source_from(source: str, seed: int | None, assignments: list[str] | None) ->
     from adhoclab.sim.recording import is_recording, read_header
 
     if not is_recording(source):
-        scenario = scenario_from(source, assignments)
-        check_drawable(scenario.world)
-        return scenario
+        return scenario_from(source, assignments)
     if seed is not None or assignments:
         raise BadInputError(f"{source}: a recording cannot be changed; leave out --seed and --set")
-    check_drawable(read_header(source).world)
+    read_header(source)
     return Path(source)
 
 

@@ -1,14 +1,14 @@
 """What both environments do: play the Mesa model with some seats in the caller's hands."""
 
 from collections.abc import Sequence
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adhoclab.api import model
-from adhoclab.envs.observations import NOTHING, Observation
-from adhoclab.envs.worlds import OBSERVERS
+from adhoclab.envs.observations import NOTHING, Observation, Observer
 from adhoclab.scenarios.loading import Overrides, Source, load_scenario
 from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.errors import BadInputError, unknown
@@ -114,7 +114,7 @@ class Driver:
         self.model = model(self.scenario, seed)
         setup = self.model.setup
         self.seats = [seat for role in self.roles for seat in setup.seats_of(role)][: self.most]
-        self.observer = OBSERVERS[setup.world](self.model, self.seats)
+        self.observer: Observer = resolve_name(self.scenario.observer)(self.model, self.seats)
         self._monitor = None
 
 

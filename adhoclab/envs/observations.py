@@ -39,7 +39,8 @@ class Observer(ABC):
     def __init__(self, model: Episode[Any], seats: Sequence[int]) -> None:
         self.fields = self.describe(model)
         self._picks = {seat: self._pick(seat) for seat in seats}
-        self._view = None
+        self._view: Any = None
+        self._actions: Any = None
 
     @abstractmethod
     def describe(self, model: Episode[Any]) -> dict[str, Field]:
@@ -50,8 +51,8 @@ class Observer(ABC):
         """The value of each field in turn, with a row for every seat."""
 
     def observe(self, seat: int, view: Any, actions: Ints) -> Observation:
-        if view is not self._view:
-            self._view = view
+        if view is not self._view or actions is not self._actions:
+            self._view, self._actions = view, actions
             self._values = np.concatenate(self.encode(view, actions), axis=None, dtype=np.float32)
         return self._values[self._picks[seat]]
 

@@ -33,16 +33,16 @@ class TeamEnv(Driver, ParallelEnv):  # type: ignore[misc]
             if role not in _SIGNS:
                 raise unknown("role", role, map(str, _SIGNS))
         super().__init__(scenario, overrides, render_mode, [r for r in _SIGNS if r in wanted])
-        cast = [self.model.players[seat].role for seat in self.seats]
-        names = [f"{role}_{cast[:place].count(role)}" for place, role in enumerate(cast)]
+        roster = [self.model.players[seat].role for seat in self.seats]
+        names = [f"{role}_{roster[:place].count(role)}" for place, role in enumerate(roster)]
         self.possible_agents = names
         self.agents: list[str] = []
         self.observation_spaces = {name: self.observer.space() for name in names}
         self.action_spaces = {
-            name: Discrete(self.model.action_count(seat))
+            name: Discrete(self.model.setup.action_count(seat))
             for name, seat in zip(names, self.seats, strict=True)
         }
-        self._signs = {name: _SIGNS[role] for name, role in zip(names, cast, strict=True)}
+        self._signs = {name: _SIGNS[role] for name, role in zip(names, roster, strict=True)}
         self._rng = np.random.default_rng()
 
     def observation_space(self, agent: str) -> Space[Observation]:

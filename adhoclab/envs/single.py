@@ -23,7 +23,7 @@ class LearnerEnv(Driver, gymnasium.Env[Observation, Any]):
     ) -> None:
         super().__init__(scenario, overrides, render_mode, [Role.LEARNER], most=1)
         self.observation_space = self.observer.space()
-        self.action_space = gymnasium.spaces.Discrete(self.model.action_count(self.seats[0]))
+        self.action_space = gymnasium.spaces.Discrete(self.model.setup.action_count(self.seats[0]))
         arguments = {"scenario": scenario, "overrides": overrides, "render_mode": render_mode}
         self.spec = EnvSpec("adhoclab/Scenario-v0", ENTRY_POINT, kwargs=arguments)
 

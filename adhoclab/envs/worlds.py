@@ -80,13 +80,30 @@ class MatrixObserver(Observer):
         return *windows, view.steps_left, view.game.payoffs, self.tasks
 
 
+class PlainObserver(Observer):
+    """Every field of the state. Each must keep its shape."""
+
+    def describe(self, model: Any) -> dict[str, Field]:
+        setup, seats = model.setup, len(model.setup.seats)
+        self.tasks, most = _told_to_teammates(setup), float(np.finfo(np.float32).max)
+        self.shapes = [np.shape(value) for value in model.state]
+        fields = {
+            name: Field(shape, -most, most, Rows.SEATS if name == "positions" else Rows.THINGS)
+            for name, shape in zip(model.state._fields, self.shapes, strict=True)
+        }
+        return fields | {
+            "last_actions": Field((seats,), NOTHING, len(setup.action_names) - 1, Rows.SEATS),
+            "true_task": Field((seats,), NOTHING, len(setup.task_names) - 1, Rows.PRIVATE),
+        }
+
+    def encode(self, view: Any, actions: Ints) -> Sequence[ArrayLike]:
+        if (shapes := [np.shape(value) for value in view]) != self.shapes:
+            raise ValueError(
+                f"a state's fields must keep their shapes, {self.shapes}, not {shapes}"
+            )
+        return *view, actions, self.tasks
+
+
 def _told_to_teammates(setup: Any) -> ArrayLike:
     """The true task, which a teammate knows and a learner does not."""
     return np.array([setup.task if seat.role == Role.TEAMMATE else NOTHING for seat in setup.seats])
-
-
-OBSERVERS: dict[str, type[Observer]] = {
-    "foraging": ForagingObserver,
-    "pursuit": PursuitObserver,
-    "matrix": MatrixObserver,
-}

@@ -4,71 +4,87 @@ from dataclasses import replace
 
 import numpy as np
 
-from adhoclab.agents.foraging.briefing import ForagingBriefing, Truth
-from adhoclab.agents.foraging.estimators.bounds import Oracle, Prior
-from adhoclab.agents.foraging.guesses import AMBUSHER, ROVER, STATUE, make_guesses
-from adhoclab.agents.foraging.imagination import Imagined
-from adhoclab.agents.foraging.options import AdversaryOptions
-from adhoclab.agents.foraging.planners import Planner
-from adhoclab.agents.foraging.targets import KINDS
+from adhoclab.agents.briefing import ModelBriefing
+from adhoclab.agents.estimators.bounds import Oracle, Prior
+from adhoclab.agents.foraging.ambush import AMBUSHER
+from adhoclab.agents.foraging.leaders import L1
+from adhoclab.agents.foraging.scene import make_guesses
 from adhoclab.agents.foraging.walkers import Follower, Greedy, Walker
-from adhoclab.sim.foraging.view import UNSEEN, ForagingView
+from adhoclab.agents.foraging.walking import STATIC, Chooser
+from adhoclab.agents.planners.uct import UctH
+from adhoclab.agents.search import FREE
+from adhoclab.agents.types.simulator import Simulator
+from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.frame import Role
+from adhoclab.sim.policy import Truth
 
 
-class UctHAdversary(Planner):
+class UctHAdversary(UctH):
     """Searches for the lowest team reward, and never learns."""
 
     helps = False
 
-    def __init__(self, briefing: ForagingBriefing[AdversaryOptions]) -> None:
-        rollout = AMBUSHER if briefing.options.rollout == "guided" else ROVER
-        super().__init__(briefing, Prior(briefing, suspicious=False), rollout)
-        self.sees_obstacles = briefing.options.imagines == "obstacles"
+    def __init__(self, briefing: ModelBriefing) -> None:
+        prior = Prior(briefing)
+        prior.current = prior.current._replace(adversary=np.zeros(briefing.seats))
+        super().__init__(replace(briefing, estimator=prior))
 
-    def imagine(self, view: ForagingView) -> Imagined:
-        world = super().imagine(view)
-        if self.sees_obstacles:
-            world.samples["kind"][:, self.estimator.others] = STATUE
-            world.samples["lifts"] = False
-        return world
+    def guide(self) -> int | None:
+        return self.models.kind_of(AMBUSHER) if self.briefing.options.rollout == "guided" else None
+
+    def imagine(self, view: ForagingView) -> Simulator:
+        simulator = super().imagine(view)
+        if self.briefing.options.imagines == "obstacles":
+            simulator.future.samples["kind"][:, self.models.others] = self.models.kind_of(STATIC)
+            simulator.future.samples["honest"] = False
+        return simulator
 
 
-class Blocker(Planner):
+class Blocker(UctH):
     """Knows everyone's type and target, and searches with rollouts that stand in their way."""
 
     informed = True
     helps = False
     paired = True
 
-    def __init__(self, briefing: ForagingBriefing[AdversaryOptions], truth: Truth) -> None:
-        super().__init__(briefing, Oracle(briefing, truth), AMBUSHER)
+    def __init__(self, briefing: ModelBriefing, truth: Truth) -> None:
+        super().__init__(replace(briefing, estimator=Oracle(briefing, truth)))
         # It foresees the next step by playing each honest seat itself, and a learner as `greedy`.
         self.doubles: list[Walker] = [
-            Follower(replace(briefing, seat=seat), truth)
-            if agent.policy in KINDS
+            Follower(replace(briefing, seat=seat), truth, chooser)
+            if (chooser := _chooser(briefing, agent.policy)) is not None
             else Greedy(replace(briefing, seat=seat))
             for seat, agent in enumerate(truth.setup.seats)
             if agent.role != Role.ADVERSARY
         ]
 
+    def guide(self) -> int | None:
+        return self.models.kind_of(AMBUSHER)
+
     def start(self, view: ForagingView) -> None:
         for double in self.doubles:
             double.start(view)
 
-    def imagine(self, view: ForagingView) -> Imagined:
-        world = super().imagine(view)
+    def imagine(self, view: ForagingView) -> Simulator:
+        simulator = super().imagine(view)
         for double in self.doubles:
             action = double.act(view)
-            world.foreseen[double.seat] = action if double.route else UNSEEN
-        return world
+            simulator.future.foreseen[double.seat] = action if double.route else FREE
+        return simulator
 
 
 class Mimic(Follower):
     """Plays a teammate of a type and parameters that it makes up, but never lifts."""
 
-    def __init__(self, briefing: ForagingBriefing[AdversaryOptions], truth: Truth) -> None:
-        super().__init__(briefing, truth)
-        options = briefing.options
-        kind = KINDS[options.types[self.rng.integers(len(options.types))]]
-        self.me = make_guesses(kind, np.array([self.rng.uniform(*options.parameter_range, 3)]))
+    def __init__(self, briefing: ModelBriefing, truth: Truth) -> None:
+        types, rng = briefing.options.types, briefing.rng
+        chooser = _chooser(briefing, types[rng.integers(len(types))])
+        super().__init__(briefing, truth, L1 if chooser is None else chooser)
+        low, high = briefing.options.parameter_range
+        self.me = make_guesses(0, rng.uniform(low, high, (1, 3)))
+
+
+def _chooser(briefing: ModelBriefing, name: str) -> Chooser | None:
+    """The model of a type, if it is compiled and chooses targets."""
+    model, _ = briefing.models.known.types.get(name, (None, None))
+    return model if isinstance(model, tuple) and hasattr(model, "choose") else None

@@ -1,31 +1,39 @@
 """How an adversary gets in the way, beyond its tree."""
 
-from adhoclab.agents.foraging.distances import Table, ways_towards
-from adhoclab.agents.foraging.guesses import GATHERER, Guesses
+from typing import NamedTuple
+
+from adhoclab.agents.foraging.distances import DistanceTable, mask_towards, one_of
+from adhoclab.agents.foraging.scene import ForagingScene
+from adhoclab.agents.types.guesses import Guess
 from adhoclab.sim.compiled import inlined
-from adhoclab.sim.foraging.rules import LOAD, MOVES, NO_ITEM, Board, State, is_present
+from adhoclab.sim.foraging.rules import LOAD, MOVES, NO_ITEM, is_present
 from adhoclab.sim.grid import Grid, beside, manhattan
 
-_GATHERER_LEAD = 20  # cells; a learner lifts the most, so it is worth going further for
+_LEAD = 20  # cells; a learner lifts the most, so it is worth going further for
+
+
+class Ambusher(NamedTuple):
+    """Heads for the first cell of a victim's route that it can win. Only a planner plays so."""
+
+    def sample(self, scene: ForagingScene, seat: int, me: Guess) -> int:
+        state, grid = scene.state, scene.board.grid
+        spot, nearest = (here := state.cells[seat]), 1_000_000
+        for other in range(len(scene.team)):
+            guess = scene.team[other]
+            if guess.honest and guess.target != NO_ITEM and is_present(state, guess.target):
+                cell = _interception(scene.distances, grid, guess.target, state.cells[other], here)
+                distance = manhattan(grid, here, cell) - _LEAD * (guess.level >= 1)
+                if distance < nearest:
+                    spot, nearest = cell, distance
+        mask = 1 << LOAD if spot == here else mask_towards(scene.board, state, seat, spot)
+        return one_of(scene.stream, mask)
+
+
+AMBUSHER = Ambusher()
 
 
 @inlined
-def ambush_ways(table: Table, board: Board, state: State, seat: int, team: Guesses) -> int:
-    """The set of actions that head for the first cell of a victim's route that can be won."""
-    grid, here = board.grid, state.cells[seat]
-    spot, nearest = here, 1_000_000
-    for other in range(len(team)):
-        guess = team[other]
-        if guess.lifts and guess.target != NO_ITEM and is_present(state, guess.target):
-            cell = _interception(table, grid, guess.target, state.cells[other], here)
-            distance = manhattan(grid, here, cell) - _GATHERER_LEAD * (guess.kind == GATHERER)
-            if distance < nearest:
-                spot, nearest = cell, distance
-    return 1 << LOAD if spot == here else ways_towards(board, state, seat, spot)
-
-
-@inlined
-def _interception(table: Table, grid: Grid, item: int, victim: int, here: int) -> int:
+def _interception(table: DistanceTable, grid: Grid, item: int, victim: int, here: int) -> int:
     cell, steps = int(victim), 0
     while table.steps[item, cell] > 1 and table.downhill[item, cell]:
         ahead = cell

@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adhoclab.sim.arrays import Ints
-from adhoclab.sim.chance import Stream, below
 from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.foraging.rules import ACTIONS, LOAD, MOVES, NO_ITEM, Board, State
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.grid import EMPTY, beside
+from adhoclab.sim.rng import Stream, below
 
 UNREACHABLE = np.iinfo(np.uint16).max
 
-# A set of actions is a number with a bit for each.
+# An action mask is a set of actions, as a number with a bit for each.
 ANY_MOVE = (1 << MOVES) - 1
 _LOTS = 60  # a multiple of every size that a set can have
 _DRAWS = np.array(
@@ -28,35 +28,41 @@ _DRAWS = np.array(
     ],
     np.uint8,
 )
+_SHARES = 1 / np.array([max(mask.bit_count(), 1) for mask in range(1 << ACTIONS)])
 
 
-class Table(NamedTuple):
+class DistanceTable(NamedTuple):
     steps: NDArray[np.uint16]  # [item, cell]: moves to reach the item, around the other items
     downhill: NDArray[np.uint8]  # [item, cell]: the set of moves that lead nearer
 
 
 class Distances:
-    """Keeps a table in step with the board as items go."""
+    """Keeps a table in step with the board. With `in_place`, earlier tables are overwritten."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, in_place: bool = True) -> None:
+        self.in_place = in_place
         self._board: Board | None = None
+        self._present = np.zeros(0, np.int32)
 
-    def to_items(self, view: ForagingView) -> Table:
+    def to_items(self, view: ForagingView) -> DistanceTable:
         board, state = view.board, view.state
-        if board is not self._board:
-            self._board, self._left = board, int(state.left[0])
+        if board is self._board and state.present.tobytes() == self._present.tobytes():
+            return self._table
+        queue = np.empty(len(board.grid.x), np.int32)
+        if board is self._board and self.in_place and (state.present <= self._present).all():
+            gone = board.item_cells[state.present < self._present]
+            _open_cells(self._table, board, state, gone, queue)
+        else:
             shape = (len(board.weights), len(board.grid.x))
-            self._table = Table(np.full(shape, UNREACHABLE, np.uint16), np.zeros(shape, np.uint8))
-            self._queue = np.empty(len(board.grid.x), np.int32)
-            _fill(self._table, board, state, self._queue)
-        elif state.left[0] < self._left:
-            _open_cells(self._table, board, state, self._left, self._queue)
-            self._left = int(state.left[0])
+            steps = np.full(shape, UNREACHABLE, np.uint16)
+            self._table: DistanceTable = DistanceTable(steps, np.zeros(shape, np.uint8))
+            _fill(self._table, board, state, queue)
+        self._board, self._present = board, state.present
         return self._table
 
 
 @compiled
-def _fill(table: Table, board: Board, state: State, queue: Ints) -> None:
+def _fill(table: DistanceTable, board: Board, state: State, queue: Ints) -> None:
     for place in range(state.left[0]):
         item = state.items[place]
         table.steps[item, board.item_cells[item]] = 0
@@ -64,16 +70,17 @@ def _fill(table: Table, board: Board, state: State, queue: Ints) -> None:
 
 
 @compiled
-def _open_cells(table: Table, board: Board, state: State, left_before: int, queue: Ints) -> None:
+def _open_cells(table: DistanceTable, board: Board, state: State, gone: Ints, queue: Ints) -> None:
     """Take the short cuts through the cells of items that have gone."""
     for place in range(state.left[0]):
-        for gone in range(state.left[0], left_before):
-            cell = board.item_cells[state.items[gone]]
+        for cell in gone:
             _spread(table, state.items[place], board, state, cell, queue)
 
 
 @inlined
-def _spread(table: Table, item: int, board: Board, state: State, source: int, queue: Ints) -> None:
+def _spread(
+    table: DistanceTable, item: int, board: Board, state: State, source: int, queue: Ints
+) -> None:
     """Breadth-first from a cell, lowering steps. An item's cell gets a value, and is a dead end."""
     steps, downhill = table.steps[item], table.downhill[item]
     queue[0] = source
@@ -92,7 +99,7 @@ def _spread(table: Table, item: int, board: Board, state: State, source: int, qu
 
 
 @inlined
-def ways_to(table: Table, board: Board, state: State, seat: int, item: int) -> int:
+def mask_to(table: DistanceTable, board: Board, state: State, seat: int, item: int) -> int:
     """The set of actions that an agent with this target may take: walk, side-step, turn or load."""
     cell, item = natural(state.cells[seat]), natural(item)
     nearer = int(table.downhill[item, cell])
@@ -105,17 +112,19 @@ def ways_to(table: Table, board: Board, state: State, seat: int, item: int) -> i
 
 
 @inlined
-def head_for(table: Table, board: Board, state: State, seat: int, item: int, stream: Stream) -> int:
-    """One of `ways_to`, uniformly. Most often the way is clear, and the set is not needed."""
+def head_for(
+    table: DistanceTable, board: Board, state: State, seat: int, item: int, stream: Stream
+) -> int:
+    """One of `mask_to`, uniformly. Most often the way is clear, and the set is not needed."""
     cell = natural(state.cells[seat])
     move = one_of(stream, table.downhill[natural(item), cell])
     if state.occupant[beside(board.grid, cell, move)] == EMPTY:
         return move
-    return one_of(stream, ways_to(table, board, state, seat, item))
+    return one_of(stream, mask_to(table, board, state, seat, item))
 
 
 @inlined
-def ways_towards(board: Board, state: State, seat: int, goal: int) -> int:
+def mask_towards(board: Board, state: State, seat: int, goal: int) -> int:
     """The set of moves that close in on a cell as the crow flies."""
     grid, cell = board.grid, state.cells[seat]
     dx, dy = grid.x[goal] - grid.x[cell], grid.y[goal] - grid.y[cell]
@@ -132,8 +141,14 @@ def one_of(stream: Stream, actions: int) -> int:
     return int(_DRAWS[natural(actions), below(stream, _LOTS)])
 
 
+@inlined
+def share_of(action: int, mask: int) -> float:
+    """The probability that `one_of` draws an action."""
+    return float((mask >> action & 1) * _SHARES[mask])
+
+
 @compiled
-def nearest_item(table: Table, state: State, seat: int) -> int:
+def nearest_item(table: DistanceTable, state: State, seat: int) -> int:
     """The item that is the fewest moves away, or NO_ITEM if none can be reached."""
     nearest, fewest = NO_ITEM, UNREACHABLE
     for place in range(state.left[0]):

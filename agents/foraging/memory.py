@@ -1,12 +1,37 @@
 """Playing in fog: what a learner remembers, and what it supposes of the rest."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
+from adhoclab.agents.basic import Wrapper
 from adhoclab.sim.arrays import Bools, Fields, Ints
 from adhoclab.sim.foraging.rules import MOVES, NO_ITEM, make_board, make_state
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
+from adhoclab.sim.policy import Transition
+
+
+class Fogged(Wrapper[ForagingView]):
+    """Shows a learner only completed views."""
+
+    def start(self, view: ForagingView) -> None:
+        self.memory, self.last = Memory(view, self.rng), view
+        self.policy.start(self.memory.complete(view))
+
+    def act(self, view: ForagingView) -> int:
+        return self.policy.act(self._completed(view))
+
+    def observe(self, transition: Transition[ForagingView]) -> None:
+        before, after = self._completed(transition.before), self._completed(transition.after)
+        self.policy.observe(replace(transition, before=before, after=after))
+
+    def mind(self) -> Fields:
+        return {"seen": self.memory.view.seen, "explored": self.memory.explored, **super().mind()}
+
+    def _completed(self, view: ForagingView) -> ForagingView:
+        is_new, self.last = view is not self.last, view
+        return self.memory.complete(view) if is_new else self.memory.view
 
 
 class Memory:
@@ -41,9 +66,6 @@ class Memory:
         self.view = ForagingView.of(self.board, state._replace(lifted=view.state.lifted), view.seen)
         return self.view
 
-    def mind(self) -> Fields:
-        return {"seen": self.view.seen, "explored": self.explored}
-
     def _update_items(self, view: ForagingView, seen: Bools) -> None:
         in_sight, lifted = view.present, view.state.lifted[view.state.lifted != NO_ITEM]
         present = (self.present & ~seen[self.item_cells]) | in_sight
@@ -61,7 +83,8 @@ class Memory:
         cells[homeless] = self._somewhere(unexplored, len(homeless))
         present[homeless] = True
 
-        if (present != self.present).any() or (cells != self.item_cells).any():
+        is_moved = (cells != self.item_cells) | (self.weights != self.board.weights)
+        if (is_moved | (present != self.present)).any():
             self.board = make_board(self.board.grid, cells, self.weights)  # routes are redone
         self.present, self.item_cells = present, cells
 

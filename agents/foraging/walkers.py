@@ -1,27 +1,31 @@
 """Live agents that choose an item and walk an A* route to it."""
 
-from abc import abstractmethod
+import operator
+from abc import ABC, abstractmethod
 from typing import Any
 
 import numpy as np
 
-from adhoclab.agents.foraging.briefing import ForagingBriefing, Truth
 from adhoclab.agents.foraging.distances import Distances, nearest_item
-from adhoclab.agents.foraging.guesses import make_guesses
-from adhoclab.agents.foraging.targets import KINDS, NOBODY, leader_of, target_of
+from adhoclab.agents.foraging.leaders import L1
+from adhoclab.agents.foraging.scene import FORMAT
+from adhoclab.agents.foraging.walking import Chooser, leader_of, target_of
 from adhoclab.sim.arrays import Fields
+from adhoclab.sim.compiled import specialised
+from adhoclab.sim.foraging.routes import Router
 from adhoclab.sim.foraging.rules import LOAD, MOVES, NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.grid import EMPTY
-from adhoclab.sim.policy import Policy
+from adhoclab.sim.policy import Briefing, Policy, Truth
 
 
-class Walker(Policy[ForagingView]):
+class Walker(Policy[ForagingView], ABC):
     """Walks to its target and plays Load until it is gone. A subclass says which target."""
 
-    def __init__(self, briefing: ForagingBriefing[Any]) -> None:
+    only_in = "foraging"
+
+    def __init__(self, briefing: Briefing[Any]) -> None:
         super().__init__(briefing)
-        self.router = briefing.router
         self.target = NO_ITEM
         self.route: list[int] = []  # the cells still to enter; the last is the goal
 
@@ -35,14 +39,11 @@ class Walker(Policy[ForagingView]):
         return int(self.rng.random() * MOVES)
 
     def start(self, view: ForagingView) -> None:
-        self.grid = view.board.grid
+        self.router = Router.on(view.board.grid)
 
     def act(self, view: ForagingView) -> int:
-        item_cells = view.board.item_cells
-        if self.target != NO_ITEM and not view.state.present.item(self.target):
-            self.target = NO_ITEM
-        self.target = self.choose(view)
-        move = None if self.target == NO_ITEM else self.walk(view, item_cells.item(self.target))
+        target = aim(self, view)
+        move = None if target == NO_ITEM else self.walk(view, view.board.item_cells.item(target))
         if move is None:
             self.target = NO_ITEM
             return self.idle(view)
@@ -51,7 +52,7 @@ class Walker(Policy[ForagingView]):
     def walk(self, view: ForagingView, goal: int) -> int | None:
         """The next move towards a cell, planning again if the route is blocked or was left."""
         cell, occupant, route = view.state.cells.item(self.seat), view.state.occupant, self.route
-        sides: list[int] = self.grid.neighbours[cell].tolist()
+        sides: list[int] = view.board.grid.neighbours[cell].tolist()
         if route and route[0] == cell:
             del route[0]
         holds = route and route[-1] == goal and route[0] in sides
@@ -60,41 +61,55 @@ class Walker(Policy[ForagingView]):
         return sides.index(self.route[0]) if self.route else None
 
     def mind(self) -> Fields:
-        return {"target": self.target, "route": self.grid.points(self.route)}
+        return {"target": self.target, "route": self.router.grid.points(self.route)}
+
+
+def aim(walker: Walker, view: ForagingView) -> int:
+    """Let a walker choose, once it has let go of a target that is gone."""
+    if walker.target != NO_ITEM and not view.state.present.item(walker.target):
+        walker.target = NO_ITEM
+    walker.target = target = operator.index(walker.choose(view))
+    if not NO_ITEM <= target < (items := len(view.weights)):
+        raise ValueError(
+            f"{type(walker).__name__} chose {target}; items are 0 to {items - 1}, or -1"
+        )
+    return target
 
 
 class Teammate(Walker):
-    """A naive teammate of any built-in type. The truth tells it itself, and others' levels."""
+    """Chooses as `l1` does. The truth tells it its own parameters, and the others' levels."""
 
     informed = True
 
-    def __init__(self, briefing: ForagingBriefing[Any], truth: Truth) -> None:
+    def __init__(self, briefing: Briefing[Any], truth: Truth, chooser: Chooser = L1) -> None:
         super().__init__(briefing)
-        me = truth.setup.seats[self.seat]
-        self.me = make_guesses(KINDS.get(me.policy, 0), np.array([me.parameters], float))
-        self.levels = np.array([seat.parameters.level for seat in truth.setup.seats], float)
+        self.chooser, self.me = chooser, FORMAT.true(truth.setup, self.seat)
+        self.levels = np.array([seat.parameters.level for seat in truth.seats], float)
 
     def choose(self, view: ForagingView) -> int:
-        if self.target != NO_ITEM:
-            return self.target
-        return target_of(view.board, view.state, self.seat, self.me, self.levels)
+        return self.target if self.target != NO_ITEM else self._ask(target_of, view)
+
+    def _ask(self, question: Any, view: ForagingView) -> int:
+        view, ask = view.checked(self.briefing.seats), specialised(question, (type(self.chooser),))
+        return int(ask(self.chooser, view.board, view.state, self.seat, self.me, self.levels))
 
 
 class Follower(Teammate):
-    """With no item to go for, it walks after the agent that it follows."""
+    """Any compiled chooser in a real seat. With no item, it walks after whom it follows."""
 
     def idle(self, view: ForagingView) -> int:
-        leader = leader_of(view.board, view.state, self.seat, self.me, self.levels)
-        move = None if leader == NOBODY else self.walk(view, view.state.cells.item(leader))
+        leader, cells = self._ask(leader_of, view), view.state.cells
+        move = self.walk(view, cells.item(leader)) if 0 <= leader < len(cells) else None
         return super().idle(view) if move is None else move
 
 
 class Greedy(Walker):
     """Always goes for the nearest item."""
 
-    def __init__(self, briefing: ForagingBriefing[Any]) -> None:
+    def __init__(self, briefing: Briefing[Any]) -> None:
         super().__init__(briefing)
         self.distances = Distances()
 
     def choose(self, view: ForagingView) -> int:
+        view = view.checked(self.briefing.seats)
         return nearest_item(self.distances.to_items(view), view.state, self.seat)

@@ -17,18 +17,18 @@ _MAX_MET = 20_000  # under noise there is no end of beliefs, so the search has t
 
 
 class BeliefGraph(NamedTuple):
-    """Edge i: with `chance[i]`, the reply to `window[i]` turns `source[i]` into `target[i]`."""
+    """With `probability[i]`, the reply to `window[i]` turns `source[i]` into `target[i]`."""
 
     beliefs: Floats  # [belief, task]; the prior is first
     source: Indices
     window: Indices
     target: Indices
-    chance: Floats
+    probability: Floats
     exact: bool  # false if some beliefs stand in for others that were left out
 
 
-def explore(chances: Floats, prior: Floats, limit: int) -> BeliefGraph:
-    """Follow Bayes' rule from the prior under `chances[window, reply, task]`, likeliest first.
+def explore(probabilities: Floats, prior: Floats, limit: int) -> BeliefGraph:
+    """Follow Bayes' rule from the prior, likeliest first. The table is [window, reply, task].
 
     The prior and each certainty are always kept, and others up to `limit` in all. A belief
     that is met but not kept is replaced by the nearest that is.
@@ -40,19 +40,19 @@ def explore(chances: Floats, prior: Floats, limit: int) -> BeliefGraph:
     edges = []
     while met.queue and (len(kept) < essential or (len(kept) < limit and not met.is_full)):
         reach, number = met.pop()
-        evidence = chances @ met.beliefs[number]
+        evidence = probabilities @ met.beliefs[number]
         window, reply = evidence.nonzero()
-        chance = evidence[window, reply]
-        posteriors = chances[window, reply] * met.beliefs[number] / chance[:, None]
-        target = met.add(posteriors, reach * chance)
-        edges.append((np.full(len(window), len(kept)), window, target, chance))
+        probability = evidence[window, reply]
+        posteriors = probabilities[window, reply] * met.beliefs[number] / probability[:, None]
+        target = met.add(posteriors, reach * probability)
+        edges.append((np.full(len(window), len(kept)), window, target, probability))
         kept.append(number)
-    source, window, target, chance = map(np.concatenate, zip(*edges, strict=True))
+    source, window, target, probability = map(np.concatenate, zip(*edges, strict=True))
     everything = np.array(met.beliefs)
     _, nearest = KDTree(everything[kept]).query(everything)
     stand_in = np.asarray(nearest)[target]
-    graph = BeliefGraph(everything[kept], source, window, stand_in, chance, not met.queue)
-    return _unbiased(graph, len(chances))
+    graph = BeliefGraph(everything[kept], source, window, stand_in, probability, not met.queue)
+    return _unbiased(graph, len(probabilities))
 
 
 def _unbiased(graph: BeliefGraph, windows: int) -> BeliefGraph:
@@ -62,19 +62,21 @@ def _unbiased(graph: BeliefGraph, windows: int) -> BeliefGraph:
     """
     beliefs = graph.beliefs
     rows, shape = graph.source * windows + graph.window, (len(beliefs) * windows, len(beliefs))
-    expected = np.asarray(csr_array((graph.chance, (rows, graph.target)), shape=shape) @ beliefs)
+    expected = np.asarray(
+        csr_array((graph.probability, (rows, graph.target)), shape=shape) @ beliefs
+    )
     drift = beliefs[:, None] - expected.reshape(len(beliefs), windows, -1)
     source, window, task = np.nonzero(np.abs(drift) > 1e-12)
     return graph._replace(
         source=np.append(graph.source, source),
         window=np.append(graph.window, window),
         target=np.append(graph.target, beliefs.argmax(axis=0)[task]),
-        chance=np.append(graph.chance, drift[source, window, task]),
+        probability=np.append(graph.probability, drift[source, window, task]),
     )
 
 
 class _Frontier:
-    """Numbers each belief as it is first met, and queues it by the chance of meeting it."""
+    """Numbers each belief as it is first met, and queues it by how likely that is."""
 
     def __init__(self) -> None:
         self.beliefs: list[Floats] = []

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from adhoclab.agents.forecaster import Forecaster
 from adhoclab.agents.matrix.predictor import Decision, Predictor, Told
-from adhoclab.agents.matrix.simple import one_of
+from adhoclab.agents.matrix.teammate import one_of
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.matrix.game import (
     Game,
@@ -28,13 +28,13 @@ class OnlineLearner(Predictor):
         self.belief = self.forecaster.weights
 
     def advice(self, view: MatrixView) -> Floats:
-        """[task, pair]: each expert's chances for (action, reply), flattened."""
+        """[task, pair]: each expert's probabilities for (action, reply), flattened."""
         return _answering_predictions(self.game, view.actions)
 
     def decide(self, view: MatrixView) -> Decision:
-        support = self.forecaster.mix(self.advice(view))
+        support = self.belief.dot(self.advice(view))
         pair = one_of(support >= support[support.argmax()] - 1e-12, self.rng)
-        forecast = self.forecaster.mix(best_replies(self.game, view.actions))
+        forecast = self.belief.dot(best_replies(self.game, view.actions))
         return Decision(*divmod(pair, len(forecast)), forecast)
 
 

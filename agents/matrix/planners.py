@@ -4,10 +4,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from adhoclab.agents.matrix.options import Reward
+from adhoclab.agents.matrix.limits import Reward
 from adhoclab.agents.matrix.plans import Plan, make_plan, stakes
 from adhoclab.agents.matrix.predictor import Decision, Predictor, Told
-from adhoclab.agents.matrix.simple import one_of
+from adhoclab.agents.matrix.teammate import one_of
 from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.matrix.game import Game, MatrixView, Window, best_replies
 
@@ -30,7 +30,7 @@ class BayesOptimal(Predictor):
         return make_plan(self.game, prior, self.reward, 1, steps)
 
     def learn(self, before: MatrixView, reply: int) -> None:
-        likelihood = _chances(self.game, before.actions)[:, reply]
+        likelihood = _probabilities(self.game, before.actions)[:, reply]
         if evidence := self.belief.dot(likelihood):
             self.belief = self.belief * likelihood / evidence
         elif likelihood.any():  # it had ruled out every task that explains this reply
@@ -62,13 +62,13 @@ class Mdp(Told, BayesOptimal):
 
 
 @lru_cache(maxsize=256)
-def _chances(game: Game, actions: Window) -> Floats:
+def _probabilities(game: Game, actions: Window) -> Floats:
     return game.with_noise(best_replies(game, actions))
 
 
 @lru_cache(maxsize=128)
 def _worth_predicting(game: Game, actions: Window, reward: Reward) -> Floats:
     """[action, task, reply]: a reply's chance, by the stake on it where the reward has one."""
-    chances = _chances(game, actions)
-    gains = stakes(game, chances[:, None]).T  # [action, 1, task]
-    return (gains if reward == "both" else np.ones_like(gains)).swapaxes(1, 2) * chances
+    probabilities = _probabilities(game, actions)
+    gains = stakes(game, probabilities[:, None]).T  # [action, 1, task]
+    return (gains if reward == "both" else np.ones_like(gains)).swapaxes(1, 2) * probabilities

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from adhoclab.agents.matrix.beliefs import Indices, explore
-from adhoclab.agents.matrix.options import MAX_PLAN_WORK, Reward, steps_that_matter
+from adhoclab.agents.matrix.limits import MAX_PLAN_WORK, Reward, steps_that_matter
 from adhoclab.sim.arrays import Bools, Floats
 from adhoclab.sim.compiled import cpu_seconds
 from adhoclab.sim.matrix.game import Game, Window, best_response
@@ -46,19 +46,19 @@ def make_plan(
     started = cpu_seconds()
     tasks, actions, replies = game.payoffs.shape
     counts, stems = _windows(actions, game.memory)
-    chances = game.with_noise(best_response(counts @ game.payoffs))  # [task, window, reply]
+    probabilities = game.with_noise(best_response(counts @ game.payoffs))  # [task, window, reply]
     sweeps, windows = steps or steps_that_matter(discount), len(counts)
     limit = min(
         _MAX_BELIEFS,
         MAX_PLAN_WORK // (sweeps * windows * actions),
         _MAX_OUTCOMES // (windows * replies * max(tasks, actions)),
     )
-    graph = explore(np.ascontiguousarray(np.moveaxis(chances, 0, -1)), np.array(prior), limit)
-    rewards = _rewards(game, chances, graph.beliefs, reward)
+    graph = explore(np.ascontiguousarray(np.moveaxis(probabilities, 0, -1)), np.array(prior), limit)
+    rewards = _rewards(game, probabilities, graph.beliefs, reward)
     beliefs, stem_count = len(graph.beliefs), windows // actions
     moves = csr_array(
         (
-            discount * graph.chance,
+            discount * graph.probability,
             (
                 graph.source * windows + graph.window,
                 graph.target * stem_count + stems[graph.window],
@@ -77,12 +77,12 @@ def make_plan(
     return Plan(graph.beliefs, best, float(values[0, 0]), graph.exact, cpu_seconds() - started)
 
 
-def stakes(game: Game, chances: Floats) -> Floats:
+def stakes(game: Game, probabilities: Floats) -> Floats:
     """[task, ..., action]: what a right prediction gains over a wrong one in the paper's reward.
 
     A right one earns the expected payoff, and a wrong one costs the task's largest |payoff|.
     """
-    gains: Floats = chances @ game.payoffs.swapaxes(1, 2) + _penalties(game)[:, None, None]
+    gains: Floats = probabilities @ game.payoffs.swapaxes(1, 2) + _penalties(game)[:, None, None]
     return gains
 
 
@@ -91,14 +91,14 @@ def _penalties(game: Game) -> Floats:
     return penalties
 
 
-def _rewards(game: Game, chances: Floats, beliefs: Floats, reward: Reward) -> Floats:
+def _rewards(game: Game, probabilities: Floats, beliefs: Floats, reward: Reward) -> Floats:
     """[belief, window, action]. A prediction changes no state, so each gets its best one."""
     if reward == "payoff":
-        return np.tensordot(beliefs, chances @ game.payoffs.swapaxes(1, 2), 1)
+        return np.tensordot(beliefs, probabilities @ game.payoffs.swapaxes(1, 2), 1)
     if reward == "loss":
-        misses = 1 - np.tensordot(beliefs, chances, 1).max(axis=-1, keepdims=True)
+        misses = 1 - np.tensordot(beliefs, probabilities, 1).max(axis=-1, keepdims=True)
         return np.repeat(-misses, game.payoffs.shape[1], axis=-1)
-    gains, by_window = np.moveaxis(stakes(game, chances), 0, -1), chances.swapaxes(0, 1)
+    gains, by_window = np.moveaxis(stakes(game, probabilities), 0, -1), probabilities.swapaxes(0, 1)
     hits = np.array([((gains * belief) @ by_window).max(axis=-1) for belief in beliefs])
     rewards: Floats = hits - (beliefs @ _penalties(game))[:, None, None]
     return rewards

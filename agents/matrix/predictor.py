@@ -7,26 +7,26 @@ import numpy as np
 
 from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.matrix.game import Game, MatrixView, only_task
-from adhoclab.sim.matrix.setup import MatrixSetup
-from adhoclab.sim.policy import Briefing, Policy, Transition
+from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
 
 
 class Decision(NamedTuple):
     action: int
     prediction: int  # the reply that it expects
-    forecast: Floats  # [reply]: the chances behind that prediction
+    forecast: Floats  # [reply]: the probabilities behind that prediction
 
 
 class Predictor(Policy[MatrixView]):
     """Chooses an action and a prediction together, as soon as it has seen the last step."""
 
+    only_in = "matrix"
     game: Game
     belief: Floats  # [task]
 
     def start(self, view: MatrixView) -> None:
         self.game = self.considered(view.game)
         self.prepare(view)
-        self.decision = self.decide(view)
+        self._settle(view)
 
     def considered(self, game: Game) -> Game:
         """The game with the tasks that it thinks possible."""
@@ -48,7 +48,14 @@ class Predictor(Policy[MatrixView]):
 
     def observe(self, transition: Transition[MatrixView]) -> None:
         self.learn(transition.before, transition.after.replies[-1])
-        self.decision = self.decide(transition.after)
+        self._settle(transition.after)
+
+    def _settle(self, view: MatrixView) -> None:
+        """An estimator that the scenario names takes the place of the agent's own belief."""
+        estimator = getattr(self.briefing, "estimator", None)
+        if estimator and len(self.belief) > 1 and (tasks := estimator.belief().tasks) is not None:
+            self.belief = tasks
+        self.decision = self.decide(view)
 
     def mind(self) -> Fields:
         _, prediction, forecast = self.decision
@@ -60,7 +67,7 @@ class Told(Predictor):
 
     informed = True
 
-    def __init__(self, briefing: Briefing[Any], truth: MatrixSetup) -> None:
+    def __init__(self, briefing: Briefing[Any], truth: Truth) -> None:
         super().__init__(briefing)
         self.task = truth.task
         self.certainty = np.eye(len(truth.task_names))[truth.task]

@@ -6,15 +6,19 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from adhoclab.sim.arrays import Floats, Ints, ints
-from adhoclab.sim.chance import Stream
+from adhoclab.agents.types.guesses import Guesses, GuessFormat
+from adhoclab.sim.arrays import Bools, Floats, Ints, ints
 from adhoclab.sim.compiled import inlined
 from adhoclab.sim.grid import EMPTY, Point
 from adhoclab.sim.pursuit import rules
-from adhoclab.sim.pursuit.rules import ACTIONS, MOVES, OFFSETS, Board, Referee
+from adhoclab.sim.pursuit.rules import ACTIONS, MOVES, OFFSETS, Board, HiddenState
+from adhoclab.sim.rng import Stream
 
 FAR = 1 << 24
 LEVELS = 3  # a step lengthens the best path through it by 0, 1 or 2
+REACH = 5  # Q-learning tells gaps to the prey apart up to this size, on any board
+OFFSET_COUNT = (2 * REACH + 1) ** 2
+FORMAT = GuessFormat()
 
 
 class Atlas(NamedTuple):
@@ -33,31 +37,75 @@ class Fringe(NamedTuple):
     searches: NDArray[np.int64]  # [1]
 
 
-class Scene(NamedTuple):
+class PursuitScene(NamedTuple):
     board: Board
     atlas: Atlas
+    present: Ints  # [seat]
     cells: Ints  # [seat]
     bearings: Ints  # [predator]
-    referee: Referee
-    chances: Floats  # [action]: those of the last predator that acted by chance
+    hidden: HiddenState
     fringe: Fringe
+    caught: Bools  # [1]
+    team: Guesses  # [seat]
+    stream: Stream
+    scratch: Floats  # [action]
+
+    def reset(self) -> None:
+        rules.place(self.cells, self.hidden, self.present)
+        task = self.team[0].task
+        self.caught[0] = rules.is_caught(self.board, self.cells, self.hidden.occupant, task)
+        _take_bearings(self)
+
+    def step(self, actions: Ints) -> float:
+        task = self.team[0].task
+        self.caught[0] = rules.step(self.board, self.cells, self.hidden, actions, task)
+        _take_bearings(self)
+        return 1.0 if self.caught[0] else 0.0
+
+    def is_over(self) -> bool:
+        return bool(self.caught[0])
+
+    def fingerprint(self) -> int:
+        """On a torus, only where the predators are from the prey matters."""
+        key = 0
+        for seat in range(len(self.bearings)):
+            key = key << 16 | self.bearings[seat]
+        return key
+
+    def features(self, seat: int) -> int:
+        """Its offset from the prey, and its teammate's or else the sides that they are nearest."""
+        team = 0
+        if len(self.bearings) == 2:
+            team = _offset(self, 1 - seat)
+        else:
+            for other in range(len(self.bearings)):
+                team |= (other != seat) << nearest_side(self, other, 0)[0]
+        return team * OFFSET_COUNT + _offset(self, seat)
+
+    def copy(self) -> "PursuitScene":
+        own = {name: getattr(self, name).copy() for name in ("cells", "bearings", "caught", "team")}
+        return self._replace(hidden=rules.make_hidden(self.board, self.cells, self.stream), **own)
 
 
-def make_scene(board: Board, cells: Ints, stream: Stream) -> Scene:
+def make_scene(board: Board, cells: Ints, stream: Stream) -> PursuitScene:
     grid, area = board.grid, len(board.grid.x)
-    return Scene(
+    return PursuitScene(
         board=board,
         atlas=_atlas((grid.width, grid.height), tuple(map(tuple, board.posts[:, 0].tolist()))),
+        present=cells,
         cells=cells.copy(),
         bearings=np.zeros(len(cells) - 1, np.int32),
-        referee=rules.make_referee(board, cells, stream),
-        chances=np.zeros(ACTIONS),
+        hidden=rules.make_hidden(board, cells, stream),
         fringe=Fringe(
             stacks=np.empty((LEVELS, MOVES * area), np.int32),
             heights=np.zeros(LEVELS, np.int32),
             closed=np.zeros(area, np.int64),
             searches=np.zeros(1, np.int64),
         ),
+        caught=np.zeros(1, bool),
+        team=np.zeros(len(cells), FORMAT.dtype),
+        stream=stream,
+        scratch=np.zeros(ACTIONS),
     )
 
 
@@ -77,13 +125,14 @@ def _atlas(size: Point, posts: tuple[tuple[int, ...], ...]) -> Atlas:
 
 
 @inlined
-def set_scene(scene: Scene, cells: Ints) -> None:
-    rules.place(scene.cells, scene.referee, cells)
-    take_bearings(scene)
+def _offset(scene: PursuitScene, seat: int) -> int:
+    dx, dy = rules.gaps(scene.board.grid, prey_of(scene), scene.cells[seat])
+    x, y = max(-REACH, min(dx, REACH)) + REACH, max(-REACH, min(dy, REACH)) + REACH
+    return y * (2 * REACH + 1) + x
 
 
 @inlined
-def take_bearings(scene: Scene) -> None:
+def _take_bearings(scene: PursuitScene) -> None:
     grid, prey = scene.board.grid, prey_of(scene)
     for seat in range(len(scene.bearings)):
         x, y = grid.x[scene.cells[seat]] - grid.x[prey], grid.y[scene.cells[seat]] - grid.y[prey]
@@ -91,17 +140,17 @@ def take_bearings(scene: Scene) -> None:
 
 
 @inlined
-def prey_of(scene: Scene) -> int:
+def prey_of(scene: PursuitScene) -> int:
     return int(scene.cells[len(scene.bearings)])
 
 
 @inlined
-def is_taken(scene: Scene, cell: int) -> bool:
-    return bool(scene.referee.occupant[cell] != EMPTY)
+def is_taken(scene: PursuitScene, cell: int) -> bool:
+    return bool(scene.hidden.occupant[cell] != EMPTY)
 
 
 @inlined
-def nearest_side(scene: Scene, seat: int, ruled_out: int) -> tuple[int, int]:
+def nearest_side(scene: PursuitScene, seat: int, ruled_out: int) -> tuple[int, int]:
     """Which side of the prey is nearest, outside a set of them given as bits, and how far."""
     entry = int(scene.atlas.to_side[scene.bearings[seat], ruled_out])
     return entry % MOVES, entry // MOVES

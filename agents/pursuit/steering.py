@@ -1,10 +1,11 @@
 """Ways to get to a cell of the torus. Each gives a first step, or NO_WAY."""
 
-from adhoclab.agents.pursuit.scene import LEVELS, Scene, is_taken
+from adhoclab.agents.pursuit.scene import LEVELS, PursuitScene, is_taken
+from adhoclab.agents.types.compiled import BY_CHANCE
 from adhoclab.sim.compiled import inlined
 from adhoclab.sim.pursuit.rules import EAST, MOVES, NORTH, SOUTH, WEST, distance, gaps
 
-NO_WAY = -1
+NO_WAY = BY_CHANCE  # so the predator acts uniformly
 
 
 @inlined
@@ -24,7 +25,7 @@ def along_y(dy: int) -> int:
 
 
 @inlined
-def straight_for(scene: Scene, origin: int, goal: int) -> int:
+def straight_for(scene: PursuitScene, origin: int, goal: int) -> int:
     """Along the longer axis, or along the other if that is blocked and it has a gap to close."""
     grid = scene.board.grid
     dx, dy = gaps(grid, origin, goal)
@@ -37,7 +38,7 @@ def straight_for(scene: Scene, origin: int, goal: int) -> int:
 
 
 @inlined
-def shortest_path(scene: Scene, origin: int, goal: int) -> int:
+def shortest_path(scene: PursuitScene, origin: int, goal: int) -> int:
     """The first step of a shortest path. Everyone is an obstacle, except someone on the goal.
 
     One of the two paths that turn only once is nearly always free, which spares a search.
@@ -57,7 +58,7 @@ def shortest_path(scene: Scene, origin: int, goal: int) -> int:
 
 
 @inlined
-def _a_star(scene: Scene, origin: int, goal: int) -> int:
+def _a_star(scene: PursuitScene, origin: int, goal: int) -> int:
     fringe = scene.fringe
     fringe.searches[0] += 1
     search = fringe.searches[0]
@@ -83,7 +84,7 @@ def _a_star(scene: Scene, origin: int, goal: int) -> int:
 
 
 @inlined
-def _open_around(scene: Scene, cell: int, first: int, goal: int, level: int) -> int:
+def _open_around(scene: PursuitScene, cell: int, first: int, goal: int, level: int) -> int:
     """Stack a cell's neighbours, so that the lowest action comes off first, and count them."""
     grid, fringe = scene.board.grid, scene.fringe
     opened, left = 0, distance(grid, cell, goal)

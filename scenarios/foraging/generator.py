@@ -12,10 +12,10 @@ from adhoclab.scenarios.drawing import Point
 from adhoclab.scenarios.foraging.floor import Floor
 from adhoclab.scenarios.foraging.schema import ForagingScenario
 from adhoclab.scenarios.foraging.scripted import ITEMS, WALL, PlacedForager
-from adhoclab.sim.chance import Purpose, generator
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.foraging.setup import Forager, ForagingSetup, Item, Parameters
 from adhoclab.sim.frame import Role
+from adhoclab.sim.rng import Purpose, generator
 
 _CELLS_TO_TRY = 20_000  # so a small board gets many attempts, and a large one is refused quickly
 _OPEN_SIDES = 2  # one for a teammate that is stuck at an item, and one for its helper
@@ -26,8 +26,8 @@ def generate(scenario: ForagingScenario, seed: int) -> ForagingSetup:
     rng = generator(seed, Purpose.BOARD)
     obstacles, places = _lay_out(scenario, rng)
     items = tuple(map(Item, places, _weights(scenario, rng)))
-    if scenario.drawing and scenario.cast:
-        starts = [scenario.drawing.named[letter] for letter in scenario.cast]
+    if scenario.drawing and scenario.placed:
+        starts = [scenario.drawing.named[letter] for letter in scenario.placed]
     else:
         free = _shuffled(scenario.size, {*obstacles, *places}, rng)
         starts = list(islice(free, scenario.agent_count))
@@ -94,9 +94,9 @@ def _weights(scenario: ForagingScenario, rng: np.random.Generator) -> list[float
 def _roster(
     scenario: ForagingScenario, starts: list[Point], rng: np.random.Generator
 ) -> tuple[Forager, ...]:
-    cast = list(scenario.cast.values()) or _anonymous(scenario)
-    agents = [_forager(scenario, *placed, rng) for placed in zip(cast, starts, strict=True)]
-    if not scenario.cast:
+    roster = list(scenario.placed.values()) or _anonymous(scenario)
+    agents = [_forager(scenario, *placed, rng) for placed in zip(roster, starts, strict=True)]
+    if not scenario.placed:
         rng.shuffle(agents)  # a seat's number must not betray its role
     return tuple(agents)
 

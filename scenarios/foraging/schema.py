@@ -1,86 +1,100 @@
 """The keys of a foraging scenario. The defaults are the paper's setting."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Annotated, ClassVar, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from adhoclab.agents.foraging.options import AdversaryOptions, LearnerOptions, Range, Share
-from adhoclab.agents.options import AgentOptions
+from adhoclab.agents.options import SearchOptions
+from adhoclab.scenarios import schema
 from adhoclab.scenarios.foraging import names
 from adhoclab.scenarios.foraging.scripted import (
     ITEMS,
     WALL,
     ForagingExpectation,
     PlacedForager,
-    TypeName,
     require_reachable,
 )
-from adhoclab.scenarios.schema import Implied, Side, Steps
+from adhoclab.scenarios.schema import MAX_AGENTS, Choice, Count, Implied, Side, Steps
 from adhoclab.scenarios.scripted import AgentLetter, ByLetter, ItemLetter, ScriptedScenario
 from adhoclab.sim.errors import BadInputError
-from adhoclab.sim.settings import Fraction
+from adhoclab.sim.settings import AnyCase, Fraction, Section, Share
 
-if TYPE_CHECKING:
-    from adhoclab.sim.foraging.model import ForagingModel
-
-MAX_AGENTS = 250
 MAX_ITEMS = 2000
 MAX_DISTANCE_ENTRIES = 500_000_000  # cells × items × planners, at three bytes each
-
-Count = Annotated[int, Field(ge=0, le=MAX_AGENTS)]
-
-
-def _modelled(types: tuple[str, ...]) -> tuple[str, ...]:
-    if strangers := [name for name in types if name not in names.TYPES.entries]:
-        raise ValueError(f"only built-in types can be imagined, not {strangers[0]!r}")
-    return tuple(dict.fromkeys(types))
+MAX_HYPOTHESES = 20_000_000  # held by all planners together, at under a hundred bytes each
+LEADERS = ("l1", "l2")
 
 
-BelievedTypes = Annotated[tuple[TypeName, ...], Field(min_length=1), AfterValidator(_modelled)]
+def _ascending(bounds: tuple[float, float]) -> tuple[float, float]:
+    if bounds[0] > bounds[1]:
+        raise ValueError(f"a range is [lowest, highest], not {list(bounds)}")
+    return bounds
 
 
-class Teammates(AgentOptions):
-    count: Count = 5
-    """How many there are."""
-    types: tuple[TypeName, ...] = Field(default=("l1", "l2"), min_length=1)
+Range = Annotated[tuple[Share, Share], AfterValidator(_ascending)]
+
+
+class OeataOptions(Section):
+    estimators: int = Field(default=100, ge=1, le=10_000)
+    """N: estimators for each agent and type. `pomcp` keeps as many particles in all."""
+    tolerance: int = Field(default=2, ge=0)
+    """ξ: an estimator goes when its run of misses exceeds this."""
+    mutation: float = Field(default=0.2, ge=0, le=1)
+    """m: the share of new estimators that are uniform, not drawn from the bags."""
+    aggregate: Annotated[Literal["mean", "median", "mode"], AnyCase] = "mean"
+    """How a set of estimators becomes one estimate."""
+    suspicion: Annotated[Literal["forgiving", "printed"], AnyCase] = "forgiving"
+    """`printed` never clears a suspect, as in the paper's text."""
+
+
+class Teammates(schema.Team):
+    types: schema.Types = LEADERS
     """Each teammate's type is drawn from these."""
-    lineup: tuple[TypeName, ...] | None = Field(default=None, max_length=MAX_AGENTS)
-    """Exact types, in place of the draw. They set `count`."""
     parameter_range: Range = (0.5, 1.0)
     """Level, radius and angle are each uniform in this range."""
-    noise: Fraction = 0.0
-    """The chance of a uniform action in place of the chosen one."""
 
 
-class Adversary(AdversaryOptions):
+class Planner(SearchOptions):
     count: Count = 1
-    """How many there are."""
-    policy: Annotated[str, AfterValidator(names.ADVERSARIES.canonical)] = "uct-h"
-    """How it acts."""
-    types: BelievedTypes = ("l1", "l2")
-    """The types that it believes possible. By default, those that teammates are drawn from."""
+    """How many there are. They are strangers to each other too."""
+    parameter_range: Range = (0.5, 1.0)
+    """The range that it believes parameters lie in. By default, the teammates' own."""
 
 
-class Learner(LearnerOptions):
-    count: Count = 1
-    """How many there are. Learners are strangers to each other too."""
-    policy: Annotated[str, AfterValidator(names.LEARNERS.canonical)] = "uct-h"
+class Adversary(Planner):
+    policy: Annotated[str, AfterValidator(Choice("adversary"))] = "uct-h"
     """How it acts."""
-    estimator: Annotated[str, AfterValidator(names.ESTIMATORS.canonical)] = "oeata-a"
+    types: schema.BelievedTypes = ()
+    """The types that it believes possible. By default, the built-in ones that may be drawn."""
+    rollout: Annotated[Literal["guided", "random"], AnyCase] = "random"
+    """How `uct-h` plays beyond the tree: at random as in the paper, or getting in the way."""
+    imagines: Annotated[Literal["leaders", "obstacles"], AnyCase] = "leaders"
+    """What it takes the others for. With `obstacles`, the paper's text, it walks at random."""
+
+
+class Learner(schema.Learner, Planner):
+    policy: schema.LearnerName = "uct-h"
+    """How it acts."""
+    estimator: schema.EstimatorName = "oeata-a"
     """How it works out what the others are."""
-    types: BelievedTypes = ("l1", "l2")
-    """The types that it believes possible. By default, those that teammates are drawn from."""
     radius: Share = 1.0
     """How far it sees, as a share of the board's diagonal."""
     angle: Share = 1.0
     """The width of its view cone, as a share of a full turn."""
+    particles: int = Field(default=3000, ge=10, le=50_000)
+    """How many `bayes` starts with, for each agent and type."""
+    oeata: OeataOptions = OeataOptions()
+
+    @property
+    def particles_each(self) -> int:
+        return self.oeata.estimators
 
 
 class ForagingScenario(ScriptedScenario):
     symbols = WALL + ITEMS
     legend = "'.' for floor, '#' for walls, A to Z for agents, and a to z or 0 to 9 for items"
+    tables = ScriptedScenario.tables | {"adversary": "adversary"}
     unscripted: ClassVar[PlacedForager] = PlacedForager.model_construct()
 
     size: tuple[Side, Side] = (20, 20)
@@ -104,14 +118,6 @@ class ForagingScenario(ScriptedScenario):
     expect: tuple[ForagingExpectation, ...] = ()
     """What `adhoclab check` holds the episode to."""
 
-    def build(self, seed: int) -> "ForagingModel":
-        from adhoclab.scenarios.foraging.generator import generate
-
-        setup = generate(self, seed)  # first, so that an overfull board does not wait for Mesa
-        from adhoclab.scenarios.foraging.cast import build_model
-
-        return build_model(self, setup, seed)
-
     @property
     def agent_count(self) -> int:
         return self.teammates.count + self.adversary.count + self.learner.count
@@ -122,18 +128,17 @@ class ForagingScenario(ScriptedScenario):
             yield Implied("obstacles", len(self.drawing.find(WALL)), "the map")
             if items := self.drawing.find(ITEMS):
                 yield Implied("items", len(items), "the map")
-        if roles := Counter(agent.role for agent in self.cast.values()):
-            yield Implied("teammates.count", roles["teammate"], "the map")
-            yield Implied("adversary.count", roles["adversary"], "the map")
-            yield Implied("learner.count", roles["learner"], "the map")
-        elif self.teammates.lineup is not None:
-            yield Implied("teammates.count", len(self.teammates.lineup), "teammates.lineup")
+        if not self.placed:
+            yield from self.teammates.implied(5)
+        built_in, pool = self._public_types(), self.teammates.types
+        own = tuple(name for name in dict.fromkeys(pool) if name not in built_in)
+        yield Implied("adversary.types", built_in or LEADERS)
+        yield Implied("learner.types", built_in + own)
         for planner in ("adversary", "learner"):
-            yield Implied(f"{planner}.types", self._public_types())
             yield Implied(f"{planner}.parameter_range", self.teammates.parameter_range)
 
     def _public_types(self) -> tuple[str, ...]:
-        """What teammates are drawn from. Exact types never narrow it, and are never named in it.
+        """The built-in types that may be drawn. Exact types never narrow it, and are never named.
 
         Where one lies outside, all that can be said is that a teammate may be anything.
         """
@@ -141,7 +146,7 @@ class ForagingScenario(ScriptedScenario):
         exact = {*(self.teammates.lineup or ()), *(agent.type for agent in self.agents.values())}
         if any(name in exact and name not in pool for name in built_in):
             return tuple(built_in)
-        return tuple(name for name in built_in if name in pool) or Teammates().types
+        return tuple(name for name in built_in if name in pool)
 
     def letters(self) -> Iterator[tuple[str, str]]:
         yield from super().letters()
@@ -164,15 +169,33 @@ class ForagingScenario(ScriptedScenario):
                 f"cells × items × (learners + adversaries) is {entries:,}; "
                 f"the limit is {MAX_DISTANCE_ENTRIES:,}"
             )
+        if (held := self._hypotheses()) > MAX_HYPOTHESES:
+            raise ValueError(
+                f"the learners and adversaries would hold {held:,} hypotheses and search nodes; "
+                f"the limit is {MAX_HYPOTHESES:,}. Use fewer of them, particles or iterations"
+            )
         return self
+
+    def _hypotheses(self) -> int:
+        learner, adversary, agents = self.learner, self.adversary, self.agent_count
+        joint = min(learner.particles_each * agents, 20_000 // len(learner.types))
+        each = {"bayes": learner.particles, "pomcp": joint}.get(
+            learner.estimator, learner.particles_each
+        )
+        return sum(
+            it.count
+            * (
+                agents * (len(it.types) * max(count, 128) + min(it.iterations, 1000))
+                + it.iterations
+            )
+            for it, count in ((learner, each), (adversary, 0))
+        )
 
     @model_validator(mode="after")
     def _map_is_playable(self) -> Self:
-        if self.cast and self.teammates.lineup is not None:
-            raise ValueError("teammates.lineup: the map has agents, so give each a type instead")
         if drawing := self.drawing:
-            team = [drawing.named[key] for key, it in self.cast.items() if it.role != "adversary"]
-            require_reachable(drawing, team if self.cast and drawing.find(ITEMS) else None)
+            team = [drawing.named[key] for key, it in self.placed.items() if it.role != "adversary"]
+            require_reachable(drawing, team if self.placed and drawing.find(ITEMS) else None)
         return self
 
     def overfull(self) -> BadInputError:

@@ -4,14 +4,13 @@ from collections.abc import Iterator, Mapping
 from string import ascii_lowercase, digits
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, model_validator
+from pydantic import model_validator
 
-from adhoclab.agents.foraging.options import Share
 from adhoclab.scenarios.drawing import Drawing, Point
-from adhoclab.scenarios.foraging import names
+from adhoclab.scenarios.schema import TypeName
 from adhoclab.scenarios.scripted import AgentLetter, Expectation, ItemLetter, Placed, belief
 from adhoclab.sim.foraging.setup import ACTION_NAMES
-from adhoclab.sim.settings import AnyCase
+from adhoclab.sim.settings import AnyCase, Share
 
 if TYPE_CHECKING:
     from adhoclab.sim.frame import Frame
@@ -20,8 +19,6 @@ WALL = "#"
 ITEMS = ascii_lowercase + digits
 _ACTIONS = {name: number for number, name in enumerate(ACTION_NAMES)}
 _ACTIONS["stay"] = _ACTIONS["load"]
-
-TypeName = Annotated[str, AfterValidator(names.TYPES.canonical)]
 
 
 class PlacedForager(Placed):

@@ -1,5 +1,6 @@
 """The names that a matrix scenario may use."""
 
+from adhoclab.scenarios import names
 from adhoclab.scenarios.catalogue import Catalogue, Entry
 
 _IN = "adhoclab.agents.matrix."
@@ -14,17 +15,9 @@ LEARNERS = Catalogue(
         "pomdp": Entry(_IN + "planners:Pomdp", "Plans over beliefs, for payoff and prediction"),
         "bayes-optimal": Entry(_IN + "planners:BayesOptimal", "Probes for the task when that pays"),
         "mdp": Entry(_IN + "planners:Mdp", "Is told the task, and plans for payoff: the ceiling"),
-        "q-learning": Entry(_IN + "simple:QLearner", "Learns from the payoffs, which it is shown"),
-        "random": Entry("adhoclab.agents.basic:Random", "Acts at random: the floor"),
+        **names.LEARNERS,
     },
 )
-TYPES = Catalogue(
-    "matrix",
-    "teammate type",
-    {
-        "fictitious-play": Entry(
-            _IN + "simple:FictitiousPlay", "Best-responds to the learner's last few actions"
-        ),
-    },
-)
-CATALOGUES = (LEARNERS, TYPES)
+_TEAMMATE = Entry(_IN + "teammate:FictitiousPlay", "Best-responds to the learner's last actions")
+TYPES = Catalogue("matrix", "teammate type", {"fictitious-play": _TEAMMATE, "random": names.RANDOM})
+ESTIMATORS = Catalogue("matrix", "estimator", names.ESTIMATORS, names.ESTIMATOR)

@@ -1,58 +1,58 @@
 """The keys of a matrix scenario. The defaults are the paper's e-commerce game."""
 
+from collections.abc import Iterator
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, Self
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from adhoclab.agents.matrix.options import (
-    MAX_PLAN_SIZE,
-    MAX_PLAN_STEPS,
-    MAX_PLAN_WORK,
-    LearnerOptions,
-    count_windows,
-    steps_that_matter,
-)
-from adhoclab.agents.options import AgentOptions
+from adhoclab.agents.matrix import limits
+from adhoclab.agents.options import QOptions
+from adhoclab.scenarios import schema
 from adhoclab.scenarios.files import SCENARIOS, read_toml
-from adhoclab.scenarios.matrix import games, names
+from adhoclab.scenarios.matrix import games
 from adhoclab.scenarios.matrix.games import Players, WrittenGame, figure
-from adhoclab.scenarios.schema import Scenario, Steps
-from adhoclab.sim.errors import fold
-from adhoclab.sim.settings import Fraction
-
-if TYPE_CHECKING:
-    from adhoclab.sim.matrix.model import MatrixModel
+from adhoclab.scenarios.schema import Implied, Scenario, Steps, Task
+from adhoclab.sim.settings import AnyCase, Fraction
 
 MAX_MEMORY = 100
 
 _RANDOM_GAME = {"tasks": 5, "actions": 2, "players": 2}
 
 
-def _task(value: Any) -> int | str:
-    if isinstance(value, str) and fold(value) == "random":
-        return "random"
-    if type(value) is not int or value < 1:
-        raise ValueError(f'should be a number from 1, without quotes, or "random", not {value!r}')
-    return value
+class Teammates(schema.Teammates):
+    policy: schema.TypeName | None = None
+    """The teammate's type, in place of `types`. Many teammates act as one."""
 
 
-class Teammates(AgentOptions):
-    policy: Annotated[str, AfterValidator(names.TYPES.canonical)] = "fictitious-play"
-    """How the teammate acts. Many teammates act as one."""
-    noise: Fraction = 0.0
-    """The chance of a uniform reply in place of the chosen one. Planners know it."""
+class Greedily(QOptions):
+    exploration: Fraction = 0.0
+    """ε: the chance of a uniform action. After any training, it plays greedily."""
+    rate: float = Field(default=0.1, gt=0, le=1)
+    """α: how far a value moves towards each new estimate."""
 
 
-class Learner(LearnerOptions):
-    policy: Annotated[str, AfterValidator(names.LEARNERS.canonical)] = "pomdp"
+class Learner(schema.Learner):
+    policy: schema.LearnerName = "pomdp"
     """How it acts."""
+    prior: tuple[Fraction, ...] | None = None
+    """The chance that it gives each task at first. By default, even. `ol` has none."""
+    reward: Annotated[limits.Reward, AnyCase] = "both"
+    """What `pomdp` plans for: `payoff`, a low prediction `loss`, or `both` as in the paper."""
+    discount: float = Field(default=0.95, gt=0, le=0.999)
+    """What a reward one step later is worth to `pomdp` and the searches."""
+    depth: int = Field(default=5, ge=1, le=100_000)
+    """Steps in a simulation, at most."""
+    training_episodes: int = Field(default=0, ge=0, le=1_000_000)
+    """How many episodes `q-learning` plays with its team before the one that counts."""
+    q_learning: Greedily = Greedily()
+    """How `q-learning` learns."""
 
 
 class MatrixScenario(Scenario):
     memory: int = Field(2, ge=1, le=MAX_MEMORY)
     """H: the teammate best-responds to this many of the learner's last actions."""
-    task: Annotated[int | str, BeforeValidator(_task)] = "random"
+    task: Task = "random"
     """The true task: a number from 1, or `random` for an even draw."""
     max_steps: Steps = 100
     """How many times the game is played."""
@@ -81,6 +81,13 @@ class MatrixScenario(Scenario):
         assert self.tasks and self.actions and self.players  # noqa: PT018
         return self.tasks, self.actions, games.count_replies(self.actions, self.players)
 
+    def implied(self) -> Iterator[Implied]:
+        team = self.teammates
+        drawn = team.types if "types" in team.model_fields_set else ("fictitious-play",)
+        drawn = (team.policy,) if team.policy else tuple(dict.fromkeys(drawn))
+        yield Implied("teammates.types", drawn, team.policy and "teammates.policy")
+        yield Implied("learner.types", drawn)
+
     @model_validator(mode="after")
     def _choose_game(self) -> Self:
         given = [key for key in (*_RANDOM_GAME, "game_seed") if getattr(self, key) is not None]
@@ -92,9 +99,10 @@ class MatrixScenario(Scenario):
         if given:
             vars(self).update({key: size for key, size in _RANDOM_GAME.items() if key not in given})
         elif not self.game:
-            paper = _ecommerce()
-            task = self.task if "task" in self.model_fields_set else paper.task
-            vars(self).update(game=paper.game, task=task)
+            game, task = _ecommerce()
+            vars(self).update(
+                game=game, task=self.task if "task" in self.model_fields_set else task
+            )
         return self
 
     @model_validator(mode="after")
@@ -111,7 +119,7 @@ class MatrixScenario(Scenario):
             )
         if prior is not None and abs(sum(prior) - 1) > 0.015:  # 0.33 will do for a third
             raise ValueError(
-                f"learner.prior: the chances of the {tasks} tasks{listed} add up to "
+                f"learner.prior: the probabilities of the {tasks} tasks{listed} add up to "
                 f"{sum(prior):g}, not 1"
             )
         return self
@@ -121,13 +129,17 @@ class MatrixScenario(Scenario):
         policy, (tasks, actions, replies) = self.learner.policy, self.shape
         if policy not in ("pomdp", "bayes-optimal", "mdp"):
             return self
-        steps = steps_that_matter(self.learner.discount) if policy == "pomdp" else self.max_steps
-        if steps > MAX_PLAN_STEPS:
-            raise ValueError(f"max_steps: {policy} plans {MAX_PLAN_STEPS:,} at most, not {steps:,}")
-        tasks, windows = 1 if policy == "mdp" else tasks, count_windows(actions, self.memory)
+        steps = (
+            limits.steps_that_matter(self.learner.discount) if policy == "pomdp" else self.max_steps
+        )
+        if steps > limits.MAX_PLAN_STEPS:
+            raise ValueError(
+                f"max_steps: {policy} plans {limits.MAX_PLAN_STEPS:,} at most, not {steps:,}"
+            )
+        tasks, windows = 1 if policy == "mdp" else tasks, limits.count_windows(actions, self.memory)
         for count, unit, limit in (
-            (replies, "replies", MAX_PLAN_SIZE),
-            (steps, "steps ahead", MAX_PLAN_WORK),
+            (replies, "replies", limits.MAX_PLAN_SIZE),
+            (steps, "steps ahead", limits.MAX_PLAN_WORK),
         ):
             if (size := tasks * windows * actions * count) > limit:
                 raise ValueError(
@@ -137,12 +149,8 @@ class MatrixScenario(Scenario):
                 )
         return self
 
-    def build(self, seed: int) -> "MatrixModel":
-        from adhoclab.scenarios.matrix.cast import build_model
-
-        return build_model(self, seed)
-
 
 @cache
-def _ecommerce() -> MatrixScenario:
-    return MatrixScenario.model_validate(read_toml(SCENARIOS / "ecommerce.toml"))
+def _ecommerce() -> tuple[WrittenGame, int]:
+    table = read_toml(SCENARIOS / "ecommerce.toml")
+    return WrittenGame.model_validate(table["game"]), table["task"]

@@ -11,7 +11,7 @@ from typing import Any
 
 from adhoclab.scenarios.files import read_text
 from adhoclab.sim.errors import BadInputError, fold, unknown
-from adhoclab.sim.matrix.setup import Table
+from adhoclab.sim.matrix.setup import PayoffTable
 
 MAX_PAYOFF = 1e12
 
@@ -21,7 +21,7 @@ _THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}")
 Rows = list[list[str]]
 
 
-def checked_table(rows: Any, actions: Sequence[str], replies: Sequence[str]) -> Table:
+def checked_table(rows: Any, actions: Sequence[str], replies: Sequence[str]) -> PayoffTable:
     """A row for each action, of a finite number for each reply."""
     if not isinstance(rows, tuple | list):
         raise BadInputError("payoffs should be a list of rows, or the name of a CSV file")
@@ -44,7 +44,7 @@ def checked_table(rows: Any, actions: Sequence[str], replies: Sequence[str]) -> 
     return tuple(tuple(map(float, row)) for row in rows)
 
 
-def read_table(path: Path, actions: Sequence[str], replies: Sequence[str]) -> Table:
+def read_table(path: Path, actions: Sequence[str], replies: Sequence[str]) -> PayoffTable:
     """A CSV of payoffs. Where it names its rows or columns, they may come in any order."""
     text = read_text(path)
     try:

@@ -1,36 +1,22 @@
 """The names that a pursuit scenario may use."""
 
+from adhoclab.scenarios import names
 from adhoclab.scenarios.catalogue import Catalogue, Entry
 
-_IN = "adhoclab.agents.pursuit."
+_IN = "adhoclab.agents.pursuit.predators:"
+_METHODS = ("act", "probabilities")
+_TYPES = {
+    "greedy": Entry(_IN + "GREEDY", "Makes for the prey's nearest free side"),
+    "teammate-aware": Entry(_IN + "TEAMMATE_AWARE", "Shares out the sides, and walks round others"),
+    "greedy-probabilistic": Entry(_IN + "PROBABILISTIC", "Greedy, but only most of the time"),
+    "probabilistic-destinations": Entry(_IN + "DESTINATIONS", "Closes in by rings round the prey"),
+    "flanker": Entry(_IN + "FLANKER", "Knows the task, and takes its nearest post"),
+    "random": Entry("adhoclab.agents.types.compiled:UNIFORM", "Acts at random"),
+}
+_OL = Entry("adhoclab.agents.pursuit.models:OnlineLearner", "Follows the experts that predict well")
 
-TYPES = Catalogue(
-    "pursuit",
-    "teammate type",
-    {
-        "greedy": Entry(_IN + "teammates:Greedy", "Makes for the prey's nearest free side"),
-        "teammate-aware": Entry(
-            _IN + "teammates:TeammateAware", "Shares out the sides, and walks round the others"
-        ),
-        "greedy-probabilistic": Entry(
-            _IN + "teammates:GreedyProbabilistic", "Greedy, but only most of the time"
-        ),
-        "probabilistic-destinations": Entry(
-            _IN + "teammates:ProbabilisticDestinations", "Closes in by way of rings round the prey"
-        ),
-        "flanker": Entry(_IN + "teammates:Flanker", "Knows the task, and takes its nearest post"),
-        "random": Entry("adhoclab.agents.basic:Random", "Acts at random"),
-    },
-)
+TYPES = Catalogue("pursuit", "teammate type", _TYPES, compiled_methods=_METHODS)
 LEARNERS = Catalogue(
-    "pursuit",
-    "learner",
-    {
-        "plastic": Entry(_IN + "learners:Plastic", "Weighs models of its team, and plans by UCT"),
-        "ol": Entry(_IN + "learners:OnlineLearner", "Follows the experts that predict its team"),
-        "q-learning": Entry(_IN + "q_learner:QLearner", "Practises first, and learns from reward"),
-        "oracle": Entry(_IN + "learners:Oracle", "Plastic, told the types and task: the ceiling"),
-        **TYPES.entries,
-    },
+    "pursuit", "learner", {"ol": _OL, **_TYPES, **names.LEARNERS}, compiled_methods=_METHODS
 )
-CATALOGUES = (LEARNERS, TYPES)
+ESTIMATORS = Catalogue("pursuit", "estimator", names.ESTIMATORS, names.ESTIMATOR)

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, model_validator
 
-from adhoclab.scenarios.pursuit import names
+from adhoclab.scenarios.schema import TypeName
 from adhoclab.scenarios.scripted import Expectation, Placed, belief
 from adhoclab.sim.errors import fold, unknown
 from adhoclab.sim.pursuit.setup import ACTION_NAMES, FLANKS
@@ -21,9 +21,6 @@ def flank_name(word: str) -> str:
     if fold(word) not in FLANK_NAMES:
         raise unknown("task", word, FLANK_NAMES)
     return fold(word)
-
-
-TypeName = Annotated[str, AfterValidator(names.TYPES.canonical)]
 
 
 class PlacedAnimal(Placed):

@@ -111,7 +111,7 @@ class ForagingModel(GridEpisode[ForagingView]):
         self._in_fog = [seat for seat in learners if min(setup.seats[seat].parameters[1:]) < 1]
         super().__init__(setup, policies, seed)
         strengths = [seat.parameters.level * (seat.role != Role.ADVERSARY) for seat in setup.seats]
-        self.referee = rules.make_referee(self.board, np.array(strengths, float), self.stream)
+        self.hidden = rules.make_hidden(self.board, np.array(strengths, float), self.stream)
 
     def populate(self) -> None:
         self.food = {item: Food(self, item) for item in range(len(self.setup.items))}
@@ -167,7 +167,7 @@ class ForagingModel(GridEpisode[ForagingView]):
         return replace(transition, actions=frozen(np.where(watched, transition.actions, UNSEEN)))
 
     def apply(self, actions: Ints) -> float:
-        collected = rules.step(self.board, self.state, self.referee, actions)
+        collected = rules.step(self.board, self.state, self.hidden, actions)
         if collected:
             for item in self.state.items[self.state.left[0] :][:collected].tolist():
                 self.food.pop(item).remove()

@@ -1,10 +1,10 @@
 """The board as a networkx graph, and A* routes on it for live agents."""
 
-from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import networkx as nx
+import numpy as np
 
 from adhoclab.sim.arrays import Ints
 from adhoclab.sim.foraging.rules import MOVES, OFFSETS
@@ -26,22 +26,35 @@ def _floor(width: int, height: int) -> Graph:
     return nx.freeze(graph)
 
 
-class Router:
-    """Finds routes on one board. All its live agents share one."""
+@lru_cache(maxsize=2)
+def _coordinates(width: int, height: int) -> tuple[list[int], list[int]]:
+    return list(range(width)) * height, [y for y in range(height) for _ in range(width)]
 
-    def __init__(self, grid: Grid, obstacles: Iterable[int]) -> None:
-        self.size = grid.width, grid.height
-        self.obstacles = set(obstacles)
-        self.x, self.y = grid.x.tolist(), grid.y.tolist()
+
+class Router(NamedTuple):
+    """Finds routes on one board. Nothing in it can change, so copies of an agent share it."""
+
+    grid: Grid
+    is_floor: bytes  # [cell]
+
+    @classmethod
+    def on(cls, grid: Grid) -> "Router":
+        """A cell of the floor is entered from a side. An obstacle leads only to itself or out."""
+        stays = (grid.neighbours == grid.neighbours[:, MOVES:]).sum(axis=1)
+        is_floor = np.bincount(grid.neighbours.ravel()) > stays
+        return cls(grid, is_floor.tobytes())
+
+    def __deepcopy__(self, memo: Any) -> "Router":
+        return self
 
     def route(self, start: int, goal: int, occupant: Ints) -> list[int]:
         """A shortest route around everything in the way, from after `start` to `goal`, or []."""
-        graph, x, y, obstacles = _floor(*self.size), self.x, self.y, self.obstacles
+        size, is_floor = (self.grid.width, self.grid.height), self.is_floor
+        graph, (x, y) = _floor(*size), _coordinates(*size)
         occupant_of, goal_x, goal_y = occupant.item, x[goal], y[goal]
 
         def length(_: int, cell: int, __: object = None) -> int | None:
-            is_free = occupant_of(cell) == EMPTY and cell not in obstacles
-            return 1 if is_free or cell == goal else None
+            return 1 if (occupant_of(cell) == EMPTY and is_floor[cell]) or cell == goal else None
 
         def estimate(cell: int, _: int) -> Any:
             return (abs(x[cell] - goal_x) + abs(y[cell] - goal_y)) * _DEPTH_FIRST

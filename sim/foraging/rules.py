@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adhoclab.sim.arrays import Bools, Floats, Ints, frozen, frozen_fields, ints, is_frozen
-from adhoclab.sim.chance import Stream
 from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.grid import AGENT, EMPTY, Grid, beside, copy_into, move_all
+from adhoclab.sim.rng import Stream
 
 NORTH, SOUTH, EAST, WEST, LOAD = range(5)  # an adversary's Load is Stay: it has no strength
 MOVES = 4
@@ -50,7 +50,7 @@ class State(NamedTuple):
         return State(*[array.copy() for array in self])
 
 
-class Referee(NamedTuple):
+class HiddenState(NamedTuple):
     """What the rules need beyond the visible state."""
 
     strengths: Floats  # [seat]: its level, or 0 for an adversary
@@ -73,40 +73,40 @@ def make_state(board: Board, cells: Ints, facing: Ints, present: Bools) -> State
     return State(cells, facing, lifted, occupant, ints(present), items, ints([present.sum()]))
 
 
-def make_referee(board: Board, strengths: Floats, stream: Stream) -> Referee:
+def make_hidden(board: Board, strengths: Floats, stream: Stream) -> HiddenState:
     order = np.zeros(len(strengths), np.int32)
-    return Referee(strengths, np.zeros_like(board.weights), order, stream)
+    return HiddenState(strengths, np.zeros_like(board.weights), order, stream)
 
 
 @compiled
-def step(board: Board, state: State, referee: Referee, actions: Ints) -> int:
+def step(board: Board, state: State, hidden: HiddenState, actions: Ints) -> int:
     """Play a joint action in place, and return how many items were collected."""
-    move_all(board.grid, state.cells, state.occupant, actions, referee.order, referee.stream)
+    move_all(board.grid, state.cells, state.occupant, actions, hidden.order, hidden.stream)
     heaving = False
     for seat in range(len(actions)):
         loads = actions[seat] == LOAD
         state.facing[seat] = actions[seat] + (state.facing[seat] - LOAD) * loads
         state.lifted[seat] = NO_ITEM
-        if referee.strengths[seat] * loads > 0:
+        if hidden.strengths[seat] * loads > 0:
             item = state.lifted[seat] = faced_item(board, state, seat)
             if item != NO_ITEM:
-                referee.effort[item] += referee.strengths[seat]
+                hidden.effort[item] += hidden.strengths[seat]
                 heaving = True
-    return _lift(board, state, referee) if heaving else 0
+    return _lift(board, state, hidden) if heaving else 0
 
 
 @inlined
-def _lift(board: Board, state: State, referee: Referee) -> int:
+def _lift(board: Board, state: State, hidden: HiddenState) -> int:
     """Take the items that are heaved hard enough, and strike the others from `lifted`."""
     before = state.left[0]
     for seat in range(len(state.lifted)):
         item = state.lifted[seat]
         if item != NO_ITEM and is_present(state, item):
-            if referee.effort[item] >= max(board.weights[item] - ROUNDING, ROUNDING):
+            if hidden.effort[item] >= max(board.weights[item] - ROUNDING, ROUNDING):
                 remove(board, state, item)
             else:
                 state.lifted[seat] = NO_ITEM
-            referee.effort[item] = 0
+            hidden.effort[item] = 0
     return int(before - state.left[0])
 
 

@@ -30,6 +30,7 @@ class Item:
 @dataclass(frozen=True)
 class ForagingSetup(Setup):
     world = "foraging"
+    artist = "adhoclab.viz.worlds.foraging:ForagingArtist"
     action_names = ACTION_NAMES
 
     seats: tuple[Forager, ...]

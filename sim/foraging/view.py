@@ -51,6 +51,10 @@ class ForagingView(CheckedView):
         return cls(board, state, None if seen is None else frozen(seen))._trust()
 
     @property
+    def cells(self) -> Ints:
+        return self.state.cells
+
+    @property
     def positions(self) -> Ints:
         """An (x, y) row for each seat."""
         return self.board.grid.points(self.state.cells)
@@ -90,10 +94,10 @@ class ForagingView(CheckedView):
         )
         return ForagingView.of(board, state, seen)
 
-    def checked(self) -> Self:
+    def checked(self, seats: int | None = None) -> Self:
         if self.seen is not None and UNSEEN in np.ravel(self.state.cells).tolist():
             raise ValueError("an agent is out of this view's sight, so it cannot be simulated")
-        return self if self._trusted else self._rebuilt()
+        return CheckedView.checked(self, seats)
 
     def _fields(self) -> tuple[Any, ...]:
         return self.board, self.state, self.seen

@@ -1,5 +1,6 @@
 """What everyone knows of a matrix game, and the best responses that follow from it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adhoclab.sim.arrays import Bools, Floats, frozen
-from adhoclab.sim.matrix.setup import Table
+from adhoclab.sim.matrix.setup import MatrixSetup, PayoffTable
 
 Window = tuple[int, ...]  # one seat's last few choices, oldest first
 
@@ -29,9 +30,9 @@ class Game:
         return Game, (self.payoffs, self.memory, self.noise)
 
     def with_noise(self, replies: Floats) -> Floats:
-        """The chances of the replies on the last axis, given those that the teammate intends."""
-        chances: Floats = (1 - self.noise) * replies + self.noise / replies.shape[-1]
-        return chances
+        """The probability of each reply on the last axis, given what the teammate intends."""
+        probabilities: Floats = (1 - self.noise) * replies + self.noise / replies.shape[-1]
+        return probabilities
 
 
 class MatrixView(NamedTuple):
@@ -43,8 +44,47 @@ class MatrixView(NamedTuple):
     replies: Window  # the teammate's
 
 
+class MatrixRules(NamedTuple):
+    """The Mesa model plays by these, and the planners that know no world imagine by them."""
+
+    game: Game
+    max_steps: int
+
+    @property
+    def reward_scale(self) -> float:
+        return float(np.abs(self.game.payoffs).max()) or 1.0
+
+    def start(self, rng: Any = None) -> MatrixView:
+        return MatrixView(self.game, self.max_steps, (), ())
+
+    def step(
+        self, view: MatrixView, actions: Sequence[int], task: int, rng: Any = None
+    ) -> tuple[MatrixView, float]:
+        (action, reply), game = actions, self.game
+        recent = (*view.actions, action)[-game.memory :], (*view.replies, reply)[-game.memory :]
+        return MatrixView(game, view.steps_left - 1, *recent), game.payoffs.item(
+            task, action, reply
+        )
+
+    def is_finished(self, view: MatrixView) -> bool:
+        return view.steps_left <= 0
+
+    def guided_action(self, view: MatrixView, seat: int, task: int) -> int:
+        """The best answer to the reply that fictitious play would give."""
+        return int(
+            self.game.payoffs[task].dot(best_replies(self.game, view.actions)[task]).argmax()
+        )
+
+    def features(self, view: MatrixView) -> Window:
+        return view.actions  # all that the teammate answers
+
+
+def rules_of(setup: MatrixSetup) -> MatrixRules:
+    return MatrixRules(game_of(setup.payoffs, setup.memory, setup.noise), setup.max_steps)
+
+
 @lru_cache(maxsize=8)
-def game_of(payoffs: tuple[Table, ...], memory: int, noise: float) -> Game:
+def game_of(payoffs: tuple[PayoffTable, ...], memory: int, noise: float) -> Game:
     """Episodes of one game share one object, and so share all that is worked out from it."""
     return Game(np.array(payoffs, float), memory, noise)
 
@@ -62,10 +102,10 @@ def is_best(values: Floats) -> Bools:
 
 
 def best_response(values: Floats) -> Floats:
-    """Even chances for the highest values along the last axis."""
+    """Even probabilities for the highest values along the last axis."""
     best = is_best(values)
-    chances: Floats = best / best.sum(axis=-1, keepdims=True)
-    return frozen(chances)
+    probabilities: Floats = best / best.sum(axis=-1, keepdims=True)
+    return frozen(probabilities)
 
 
 @lru_cache(maxsize=256)

@@ -11,7 +11,7 @@ from adhoclab.sim.matrix.setup import MatrixSetup
 class PredictionMetrics:
     """Scores what a learner's mind holds at the start. Each key is optional.
 
-    `prediction` is the reply that it expects next, `forecast[reply]` the chances that it gives
+    `prediction` is the reply that it expects next, `forecast[reply]` how likely it holds
     them, and `tasks[task]` its belief.
     """
 
@@ -19,7 +19,7 @@ class PredictionMetrics:
         self.task = setup.task
         self.rounds = 0
         self.misses = 0
-        self.hits = 0.0  # the chances that the forecasts gave to what happened
+        self.hits = 0.0  # the probabilities that the forecasts gave to what happened
         self.expert_hits = np.zeros(len(setup.task_names))
         self.keys: list[str] = []
         self.mind: Fields = {}

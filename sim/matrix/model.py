@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from adhoclab.sim.arrays import Fields, Ints, ints
 from adhoclab.sim.episode import Episode
 from adhoclab.sim.frame import Debrief
-from adhoclab.sim.matrix.game import MatrixView, best_replies, game_of
+from adhoclab.sim.matrix.game import MatrixView, best_replies, rules_of
 from adhoclab.sim.matrix.metrics import PredictionMetrics
-from adhoclab.sim.matrix.setup import LEARNER, MatrixSetup
+from adhoclab.sim.matrix.setup import LEARNER, TEAMMATE, MatrixSetup
 from adhoclab.sim.policy import Policy, Transition
 
 
@@ -17,14 +17,11 @@ class MatrixModel(Episode[MatrixView]):
     def __init__(
         self, setup: MatrixSetup, policies: Sequence[Policy[MatrixView]], seed: int
     ) -> None:
-        game = game_of(setup.payoffs, setup.memory, setup.noise)
-        self.view = MatrixView(game, setup.max_steps, (), ())
+        self.rules = rules_of(setup)
+        self.view = self.rules.start()
         self.discounted_payoff = 0.0
         self._predictions = PredictionMetrics(setup)
         super().__init__(setup, policies, seed)
-
-    def action_count(self, seat: int) -> int:
-        return len(self.setup.actions if seat == LEARNER else self.setup.replies)
 
     def look(self) -> tuple[MatrixView, MatrixView]:
         return self.view, self.view
@@ -36,16 +33,9 @@ class MatrixModel(Episode[MatrixView]):
         return Transition(transition.before, transition.actions, transition.after, None)
 
     def apply(self, actions: Ints) -> float:
-        action, reply = actions.tolist()
-        game, steps_left, recent_actions, recent_replies = self.view
-        self._predictions.mark(reply, best_replies(game, recent_actions))
-        self.view = MatrixView(
-            game,
-            steps_left - 1,
-            (*recent_actions, action)[-game.memory :],
-            (*recent_replies, reply)[-game.memory :],
-        )
-        payoff: float = self.setup.payoffs[self.setup.task][action][reply]
+        joint = actions.tolist()
+        self._predictions.mark(joint[TEAMMATE], best_replies(self.view.game, self.view.actions))
+        self.view, payoff = self.rules.step(self.view, joint, self.setup.task)
         self.discounted_payoff += self.setup.discount**self.elapsed * payoff
         return payoff
 

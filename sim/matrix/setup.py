@@ -6,7 +6,7 @@ from adhoclab.sim.frame import Setup
 
 LEARNER, TEAMMATE = 0, 1  # the seats; many teammates share one, as a meta-agent
 
-Table = tuple[tuple[float, ...], ...]  # [action, reply]
+PayoffTable = tuple[tuple[float, ...], ...]  # [action, reply]
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class MatrixSetup(Setup):
     task_names: tuple[str, ...] = field()
     actions: tuple[str, ...]
     replies: tuple[str, ...]
-    payoffs: tuple[Table, ...]  # [task]
+    payoffs: tuple[PayoffTable, ...]  # [task]
     task: int = field()  # the true one, from 0
     memory: int
     noise: float
@@ -27,3 +27,6 @@ class MatrixSetup(Setup):
     @property
     def action_names(self) -> tuple[str, ...]:  # type: ignore[override]
         return self.actions
+
+    def action_count(self, seat: int) -> int:
+        return len(self.actions if seat == LEARNER else self.replies)

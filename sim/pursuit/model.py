@@ -24,7 +24,7 @@ class PursuitModel(GridEpisode[PursuitView]):
         occupant = rules.make_occupant(self.board, self.cells)
         self.caught = rules.is_caught(self.board, self.cells, occupant, setup.task)
         super().__init__(setup, policies, seed)
-        self.referee = rules.make_referee(self.board, self.cells, self.stream)
+        self.hidden = rules.make_hidden(self.board, self.cells, self.stream)
         self.reward += self.caught
 
     @property
@@ -41,8 +41,8 @@ class PursuitModel(GridEpisode[PursuitView]):
     def place(self, piece: GridPlayer, point: Point) -> None:
         wanted = self.cells.copy()
         wanted[piece.seat] = self.layout.cells([point])[0]
-        rules.place(self.cells, self.referee, wanted)
-        occupant = self.referee.occupant
+        rules.place(self.cells, self.hidden, wanted)
+        occupant = self.hidden.occupant
         self.caught = rules.is_caught(self.board, self.cells, occupant, self.setup.task)
         self.reward += self.caught
 
@@ -50,7 +50,7 @@ class PursuitModel(GridEpisode[PursuitView]):
         return [PursuitView.of(self.board, self.cells)] * len(self.players)
 
     def apply(self, actions: Ints) -> float:
-        self.caught = rules.step(self.board, self.cells, self.referee, actions, self.setup.task)
+        self.caught = rules.step(self.board, self.cells, self.hidden, actions, self.setup.task)
         return float(self.caught)
 
     def is_finished(self) -> bool:

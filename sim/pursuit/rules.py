@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adhoclab.sim.arrays import Ints, frozen, frozen_fields, ints, is_frozen
-from adhoclab.sim.chance import Stream
 from adhoclab.sim.compiled import compiled, inlined
 from adhoclab.sim.grid import AGENT, EMPTY, Grid, Point, make_grid, move_all
 from adhoclab.sim.pursuit.setup import Task
+from adhoclab.sim.rng import Stream
 
 EAST, WEST, SOUTH, NORTH, STAY = range(5)
 MOVES = 4
@@ -34,7 +34,7 @@ class Board(NamedTuple):
         return frozen_fields, (Board, tuple(self))
 
 
-class Referee(NamedTuple):
+class HiddenState(NamedTuple):
     """What the rules need beyond the visible state."""
 
     occupant: Ints  # [cell]: AGENT or EMPTY
@@ -54,15 +54,15 @@ def make_occupant(board: Board, cells: Ints) -> Ints:
     return occupant
 
 
-def make_referee(board: Board, cells: Ints, stream: Stream) -> Referee:
-    return Referee(make_occupant(board, cells), cells.copy(), stream)
+def make_hidden(board: Board, cells: Ints, stream: Stream) -> HiddenState:
+    return HiddenState(make_occupant(board, cells), cells.copy(), stream)
 
 
 @compiled
-def step(board: Board, cells: Ints, referee: Referee, actions: Ints, task: int) -> bool:
+def step(board: Board, cells: Ints, hidden: HiddenState, actions: Ints, task: int) -> bool:
     """Play a joint action in place, and return whether it caught the prey."""
-    move_all(board.grid, cells, referee.occupant, actions, referee.order, referee.stream)
-    return is_caught(board, cells, referee.occupant, task)
+    move_all(board.grid, cells, hidden.occupant, actions, hidden.order, hidden.stream)
+    return is_caught(board, cells, hidden.occupant, task)
 
 
 @inlined
@@ -74,13 +74,13 @@ def is_caught(board: Board, cells: Ints, occupant: Ints, task: int) -> bool:
 
 
 @inlined
-def place(cells: Ints, referee: Referee, wanted: Ints) -> None:
+def place(cells: Ints, hidden: HiddenState, wanted: Ints) -> None:
     """Pick everyone up and put them down on the wanted cells."""
     for seat in range(len(cells)):
-        referee.occupant[cells[seat]] = EMPTY
+        hidden.occupant[cells[seat]] = EMPTY
     for seat in range(len(cells)):
         cells[seat] = wanted[seat]
-        referee.occupant[cells[seat]] = AGENT
+        hidden.occupant[cells[seat]] = AGENT
 
 
 @inlined

@@ -32,6 +32,7 @@ FLANKS = (
 @dataclass(frozen=True)
 class PursuitSetup(Setup):
     world = "pursuit"
+    artist = "adhoclab.viz.worlds.pursuit:PursuitArtist"
     action_names = ACTION_NAMES
 
     seats: tuple[Animal, ...]  # teammates, then learners, then the prey

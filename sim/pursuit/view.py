@@ -1,6 +1,7 @@
 """What a predator sees."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -42,9 +43,7 @@ class PursuitView(CheckedView):
     @property
     def offsets(self) -> Ints:
         """For each predator, its (x, y) from the prey, the shorter way round."""
-        positions = self.positions
-        half = [(side - 1) // 2 for side in self.size]
-        return ints((positions[:PREY] - positions[PREY] + half) % self.size - half)
+        return _offsets(self.size, tuple(self.cells.tolist())).copy()
 
     def _fields(self) -> tuple[Any, ...]:
         return self.board, self.cells
@@ -54,6 +53,18 @@ class PursuitView(CheckedView):
         cells = checked_cells("cells", self.cells, board.grid)
         check_apart(cells, board.grid)
         return self.of(board, cells)
+
+
+@lru_cache(maxsize=1)  # each imagined predator in plain Python asks of the same position
+def _offsets(size: tuple[int, int], cells: tuple[int, ...]) -> Ints:
+    (width, height), (prey_y, prey_x) = size, divmod(cells[PREY], size[0])
+    left, up = (width - 1) // 2, (height - 1) // 2
+    return ints(
+        [
+            ((cell - prey_x + left) % width - left, (cell // width - prey_y + up) % height - up)
+            for cell in cells[:PREY]
+        ]
+    )
 
 
 def _checked_board(board: Board) -> Board:

@@ -7,7 +7,7 @@ import pytest
 
 from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.search import SLICE, Search, search
-from adhoclab.sim.chance import below, stream_from
+from adhoclab.sim.rng import below, stream_from
 
 ACTIONS, STEPS = 2, 3
 

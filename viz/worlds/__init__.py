@@ -1,4 +1,4 @@
-"""The register of the worlds that can be drawn. Each has one file here."""
+"""The pictures of the worlds. A world's set-up names its own."""
 
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING
@@ -9,21 +9,12 @@ if TYPE_CHECKING:
     from adhoclab.sim.frame import Setup
     from adhoclab.viz.artist import Artist
 
-ARTISTS = {
-    "foraging": "adhoclab.viz.worlds.foraging:ForagingArtist",
-    "pursuit": "adhoclab.viz.worlds.pursuit:PursuitArtist",
-}
-
-
-def check_drawable(world: str) -> None:
-    if world not in ARTISTS:
-        raise BadInputError(
-            f"the {world} world has no board to draw; use `adhoclab run` to follow an episode, "
-            "or `adhoclab batch` for charts"
-        )
-
 
 def artist_for(setup: "Setup") -> "Artist":
-    check_drawable(setup.world)
-    artist: Artist = resolve_name(ARTISTS[setup.world])(setup)
+    if not (setup.artist and getattr(setup, "size", None)):
+        raise BadInputError(
+            f"the {setup.world} world has no board to draw; use `adhoclab run` to follow an "
+            "episode, or `adhoclab batch` for charts"
+        )
+    artist: Artist = resolve_name(setup.artist)(setup)
     return artist

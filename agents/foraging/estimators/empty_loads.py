@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from adhoclab.agents.foraging.estimators.base import normalised
-from adhoclab.agents.foraging.estimators.bounds import Prior
+from adhoclab.agents.estimators.base import normalised
+from adhoclab.agents.estimators.bounds import Prior
 from adhoclab.sim.foraging.rules import LOAD, NO_ITEM, faced_item
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.policy import Transition
@@ -22,4 +22,4 @@ class EmptyLoads(Prior):
             if transition.actions[seat] == LOAD and lifted[seat] == NO_ITEM:
                 self.counts[seat] += faced_item(view.board, view.state, seat) == NO_ITEM
         if self.counts.any():
-            self._belief = self._belief._replace(adversary=normalised(self.counts))
+            self.current = self.current._replace(adversary=normalised(self.counts))

@@ -6,25 +6,39 @@ Each time that the agent lifts an item, those that foresaw it are kept and bred 
 
 import numpy as np
 
-from adhoclab.agents.foraging.estimators.base import Belief, Estimator, normalised
-from adhoclab.agents.foraging.guesses import Guesses, make_guesses, parameters_of
-from adhoclab.agents.foraging.options import LearnerOptions
-from adhoclab.agents.foraging.targets import retarget
+from adhoclab.agents.briefing import ModelBriefing
+from adhoclab.agents.estimators.base import Belief, Updating, normalised
+from adhoclab.agents.foraging.models import ForagingModels
+from adhoclab.agents.foraging.scene import FORMAT, make_guesses
+from adhoclab.agents.types.guesses import Guesses
 from adhoclab.sim.arrays import Floats, Ints
+from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.foraging.rules import NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
-from adhoclab.sim.policy import Briefing, Transition
+from adhoclab.sim.policy import Transition
 
 MAX_TRIES = 1000  # after which the new estimators still wanted are taken unchecked
 _TRIES_AT_ONCE = 250
 _MODE_BINS = 10
 
 
-class OeataA(Estimator):
+class OeataA(Updating):
     """The paper's symbols: `sets` E, `scores` c, `misses` f, `bags` B, `history` H, `doubt` ζ."""
 
-    def __init__(self, briefing: Briefing[LearnerOptions]) -> None:
+    only_in = "foraging"
+    models: ForagingModels
+
+    def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
+        types = self.models.known.types
+        aimless = [
+            name for name in briefing.options.types if not hasattr(types[name].model, "choose")
+        ]
+        if aimless and "types" in briefing.options.model_fields_set:
+            raise BadInputError(
+                f"learner.estimator: {briefing.options.estimator} learns from the tasks that types "
+                f"choose, and {aimless[0]} has no choose(); use bayes, which learns from actions"
+            )
         self.options = briefing.options.oeata
         shape = (briefing.seats, len(self.kinds), self.options.estimators)
         self.sets = make_guesses(self.kinds[:, None], self.draw_parameters(*shape))
@@ -33,7 +47,6 @@ class OeataA(Estimator):
         self.bags = [[np.empty((0, 3)) for _ in self.kinds] for _ in self.seats]
         self.history: list[list[tuple[ForagingView, int]]] = [[] for _ in self.seats]
         self.doubt = np.zeros(briefing.seats)
-        self._belief = self.prior()
         self._estimates = self.sets[..., 0].copy()  # [seat, type]
         self.estimate(self.others)
 
@@ -59,7 +72,7 @@ class OeataA(Estimator):
         hit = sets["target"] == task
         self.scores[seat] += np.where(hit, 1, -1)
         self.misses[seat] = np.where(hit, 0, self.misses[seat] + 1)
-        parameters = parameters_of(sets)
+        parameters = FORMAT.parameters_of(sets)
         for column, bag in enumerate(self.bags[seat]):
             self.bags[seat][column] = np.concatenate([bag, parameters[column, hit[column]]])
         self.history[seat].append((self.chose_in[seat], task))
@@ -80,9 +93,8 @@ class OeataA(Estimator):
 
     def update_tasks(self, view: ForagingView) -> None:
         """The first half of revision: an estimator whose task is gone predicts another."""
-        for seat in self.others:
-            retarget(view.board, view.state, seat, self.sets[seat].ravel(), self.levels)
-            retarget(view.board, view.state, seat, self._estimates[seat], self.levels)
+        self.models.retarget(view, self.seats, self.sets.reshape(len(self.seats), -1))
+        self.models.retarget(view, self.seats, self._estimates)
 
     def check_suspects(self) -> None:
         """The second half of revision: doubt grows of an agent that no estimator explains."""
@@ -100,19 +112,16 @@ class OeataA(Estimator):
         return suspicion
 
     def estimate(self, changed: list[int]) -> None:
-        types, parameters = self._belief.types.copy(), self._belief.parameters.copy()
+        types, parameters = self.current.types.copy(), self.current.parameters.copy()
         for seat in changed:
             types[seat] = normalised(np.maximum(self.scores[seat], 0).sum(axis=1, dtype=float))
-            parameters[seat] = self._aggregate(parameters_of(self.sets[seat]))
+            parameters[seat] = self._aggregate(FORMAT.parameters_of(self.sets[seat]))
             self._estimates[seat] = make_guesses(self.kinds, parameters[seat])
-        self._belief = Belief(self.suspicion(), types, parameters)
-
-    def belief(self) -> Belief:
-        return self._belief
+        self.current = Belief(self.suspicion(), types, parameters)
 
     def hypotheses(self) -> tuple[Guesses, Floats]:
         """Each type's estimated parameters, heading for the task that they themselves predict."""
-        return self._estimates, self._belief.types
+        return self._estimates, self.current.types
 
     def _breed(self, seat: int, column: int, wanted: int) -> tuple[Guesses, Ints]:
         """New estimators that would have foreseen some task of the history, and their hits."""
@@ -137,7 +146,7 @@ class OeataA(Estimator):
         targets = candidates["target"]
         for view, task in self.history[seat]:
             targets[:] = NO_ITEM
-            retarget(view.board, view.state, seat, candidates, self.levels)
+            self.models.retarget(view, [seat], candidates[None])
             hits += targets == task
         return hits
 

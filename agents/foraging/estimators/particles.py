@@ -2,16 +2,13 @@
 
 from typing import NamedTuple
 
-from adhoclab.agents.foraging.distances import ANY_MOVE, Table, ways_to
-from adhoclab.agents.foraging.guesses import Guess, Guesses
-from adhoclab.agents.foraging.imagination import idle_ways
-from adhoclab.agents.foraging.likelihood import chance_of
-from adhoclab.agents.foraging.targets import keep_or_choose
+from adhoclab.agents.foraging.distances import ANY_MOVE, DistanceTable, mask_to, share_of
+from adhoclab.agents.types.guesses import Guess, Guesses
 from adhoclab.sim.arrays import Floats, Ints
-from adhoclab.sim.chance import Stream, uniform
 from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.foraging.rules import ACTIONS, LOAD, NO_ITEM, Board, State, faced_item, is_present
 from adhoclab.sim.foraging.view import UNSEEN
+from adhoclab.sim.rng import Stream, uniform
 
 REAIM = 0.03  # the chance, each step, that a strayed agent changes its aim
 THIN = 2e-3  # particles lighter than this share of the heaviest are resampled
@@ -22,21 +19,21 @@ _LIKELY = 0.3  # the least belief in an aim for it to be imagined
 _LEAST_HONESTY = 1e-30
 
 
-class Dossier(NamedTuple):
+class AgentFilter(NamedTuple):
     """All that is believed of one agent. `tracked`, `strayed` and `erratic` sum to 1."""
 
-    particles: Guesses  # the first `alive[0]` count; one that doesn't lift is a disguised adversary
+    particles: Guesses  # the first `alive[0]` count; one that isn't honest is a disguised adversary
     alive: Ints  # [1]
     tracked: Floats  # [particle]: it is this, and is heading for the particle's target
     strayed: Floats  # [particle]: it is this, but is heading somewhere else
     aims: Floats  # [item + 1]: where it is heading if it has strayed; the last is nowhere
     erratic: Floats  # [1]: it is an adversary that heads for no item
     habits: Floats  # [action]: how often it has played each
-    chances: Floats  # [item + 1]: scratch, the chance of this step's action given each aim
+    stranger: int  # the kind of the particles that are of no known type, and so have always strayed
     stream: Stream
 
 
-class Sighting(NamedTuple):
+class ObservedStep(NamedTuple):
     """One step of one agent."""
 
     board: Board
@@ -45,14 +42,16 @@ class Sighting(NamedTuple):
     seat: int
     action: int
     stray: float  # the chance of leaving the target that type and parameters predict
+    slips: float  # the share of actions that are uniform, whatever the target
 
 
 @compiled
-def update(dossier: Dossier, seen: Sighting, table: Table, levels: Floats) -> None:
+def update(belief: AgentFilter, seen: ObservedStep, table: DistanceTable, on_track: Floats) -> None:
+    """`on_track[particle]` is the probability that each gave to the action."""
     if seen.action == UNSEEN:
-        _lose_track(dossier)
+        _lose_track(belief)
         return
-    astray = _follow_aims(dossier, seen, table)
+    astray = _follow_aims(belief, seen, table)
     heaved = faced_item(seen.board, seen.before, seen.seat) if seen.action == LOAD else NO_ITEM
     lifted = seen.after.lifted[seen.seat] != NO_ITEM
     if lifted and seen.after.lifted[seen.seat] != heaved:
@@ -60,37 +59,34 @@ def update(dossier: Dossier, seen: Sighting, table: Table, levels: Floats) -> No
     lifters = 0
     for item in seen.after.lifted:
         lifters += item == heaved
-    for index in range(dossier.alive[0]):
-        guess = dossier.particles[index]
-        tracked, strayed = dossier.tracked[index], dossier.strayed[index]
+    for index in range(belief.alive[0]):
+        guess = belief.particles[index]
+        tracked, strayed = belief.tracked[index], belief.strayed[index]
         strayed = (strayed + seen.stray * tracked) * astray
-        if tracked > _NEGLIGIBLE * strayed:
-            tracked *= _chance_on_track(dossier, seen, guess, levels)
-        else:
-            tracked = 0.0  # which spares choosing its target
-        if lifted:  # it chooses afresh, so its type and parameters predict it again
+        tracked *= on_track[index] * (tracked > _NEGLIGIBLE * strayed)
+        if lifted and guess.kind != belief.stranger:  # it chooses afresh, as its type predicts
             tracked, strayed, guess.target = tracked + strayed, 0.0, NO_ITEM
-        outcome = _chance_of_outcome(guess, seen, heaved, lifters)
-        dossier.tracked[index], dossier.strayed[index] = tracked * outcome, strayed * outcome
-    played = dossier.habits[seen.action] + HABIT_PRIOR
-    dossier.erratic[0] *= 0 if lifted else played / (dossier.habits.sum() + ACTIONS * HABIT_PRIOR)
-    dossier.habits[seen.action] += 1
-    _resample(dossier)
+        outcome = _likelihood_of_outcome(guess, seen, heaved, lifters)
+        belief.tracked[index], belief.strayed[index] = tracked * outcome, strayed * outcome
+    played = belief.habits[seen.action] + HABIT_PRIOR
+    belief.erratic[0] *= 0 if lifted else played / (belief.habits.sum() + ACTIONS * HABIT_PRIOR)
+    belief.habits[seen.action] += 1
+    _resample(belief)
 
 
 @inlined
-def _lose_track(dossier: Dossier) -> None:
-    for index in range(dossier.alive[0]):
-        dossier.strayed[index] += dossier.tracked[index]
-        dossier.tracked[index] = 0
-    for aim in range(len(dossier.aims)):
-        dossier.aims[aim] = 0
+def _lose_track(belief: AgentFilter) -> None:
+    for index in range(belief.alive[0]):
+        belief.strayed[index] += belief.tracked[index]
+        belief.tracked[index] = 0
+    for aim in range(len(belief.aims)):
+        belief.aims[aim] = 0
 
 
 @inlined
-def _follow_aims(dossier: Dossier, seen: Sighting, table: Table) -> float:
+def _follow_aims(belief: AgentFilter, seen: ObservedStep, table: DistanceTable) -> float:
     """Filter the aim of an agent of no known type, and return the chance of its action."""
-    board, state, aims = seen.board, seen.before, dossier.aims
+    board, state, aims = seen.board, seen.before, belief.aims
     nowhere, left = len(aims) - 1, state.left[0]
     kept = aims[nowhere]
     for place in range(left):
@@ -99,9 +95,9 @@ def _follow_aims(dossier: Dossier, seen: Sighting, table: Table) -> float:
     total = 0.0
     for place in range(left + 1):
         aim = natural(state.items[place]) if place < left else nowhere
-        ways = ways_to(table, board, state, seen.seat, aim) if place < left else ANY_MOVE
-        dossier.chances[aim] = chance_of(seen.action, ways)
-        aims[aim] = (aims[aim] * (1 - REAIM) + fresh) * dossier.chances[aim]
+        mask = mask_to(table, board, state, seen.seat, aim) if place < left else ANY_MOVE
+        likelihood = seen.slips / ACTIONS + (1 - seen.slips) * share_of(seen.action, mask)
+        aims[aim] = (aims[aim] * (1 - REAIM) + fresh) * likelihood
         total += aims[aim]
     for aim in range(len(aims)):
         aims[aim] = aims[aim] / total if aim == nowhere or is_present(state, aim) else 0
@@ -109,18 +105,10 @@ def _follow_aims(dossier: Dossier, seen: Sighting, table: Table) -> float:
 
 
 @inlined
-def _chance_on_track(dossier: Dossier, seen: Sighting, guess: Guess, levels: Floats) -> float:
-    target = keep_or_choose(seen.board, seen.before, seen.seat, guess, levels)
-    if target == NO_ITEM:
-        return chance_of(seen.action, idle_ways(seen.board, seen.before, seen.seat, guess, levels))
-    return float(dossier.chances[natural(target)])
-
-
-@inlined
-def _chance_of_outcome(guess: Guess, seen: Sighting, item: int, lifters: int) -> float:
+def _likelihood_of_outcome(guess: Guess, seen: ObservedStep, item: int, lifters: int) -> float:
     """The chance of what came of heaving at an item, or at none."""
     lifted = seen.after.lifted[seen.seat] != NO_ITEM
-    if not guess.lifts:
+    if not guess.honest:
         return 0.0 if lifted else 1.0
     if item == NO_ITEM:
         return 1.0
@@ -130,42 +118,48 @@ def _chance_of_outcome(guess: Guess, seen: Sighting, item: int, lifters: int) ->
 
 
 @inlined
-def _resample(dossier: Dossier) -> None:
+def _is_typed(belief: AgentFilter, index: int) -> bool:
+    return bool(belief.particles[index].honest and belief.particles[index].kind != belief.stranger)
+
+
+@inlined
+def _resample(belief: AgentFilter) -> None:
     """Normalise, and drop light particles by lot. The survivors inherit their weight."""
-    total, heaviest, heaviest_honest = dossier.erratic[0], 0.0, 0.0
-    for index in range(dossier.alive[0]):
-        weight = dossier.tracked[index] + dossier.strayed[index]
+    total, heaviest, heaviest_honest = belief.erratic[0], 0.0, 0.0
+    for index in range(belief.alive[0]):
+        weight = belief.tracked[index] + belief.strayed[index]
         total += weight
         heaviest = max(heaviest, weight)
-        heaviest_honest = max(heaviest_honest, weight * dossier.particles[index].lifts)
+        heaviest_honest = max(heaviest_honest, weight * _is_typed(belief, index))
     # An agent can always clear its name by lifting, so honesty never quite runs out.
     rescue = max(1.0, _LEAST_HONESTY * total / heaviest_honest)
-    kept, credit = 0, uniform(dossier.stream)
-    for index in range(dossier.alive[0]):
-        honest = dossier.particles[index].lifts
-        weight = dossier.tracked[index] + dossier.strayed[index]
+    kept, credit = 0, uniform(belief.stream)
+    for index in range(belief.alive[0]):
+        honest = _is_typed(belief, index)
+        weight = belief.tracked[index] + belief.strayed[index]
         share = min(weight / (THIN * (heaviest_honest if honest else heaviest)), 1.0)
+        share = 1.0 if belief.particles[index].kind == belief.stranger else share
         credit += share
         if credit >= 1 and share > 0:
             credit -= 1
             scale = (rescue if honest else 1.0) / (share * total)
-            dossier.particles[kept] = dossier.particles[index]
-            dossier.tracked[kept] = dossier.tracked[index] * scale
-            dossier.strayed[kept] = dossier.strayed[index] * scale
+            belief.particles[kept] = belief.particles[index]
+            belief.tracked[kept] = belief.tracked[index] * scale
+            belief.strayed[kept] = belief.strayed[index] * scale
             kept += 1
-    dossier.alive[0] = kept
-    dossier.erratic[0] /= total
+    belief.alive[0] = kept
+    belief.erratic[0] /= total
 
 
 @compiled
-def tally(dossier: Dossier, low: float, high: float, histograms: Floats) -> float:
+def tally(belief: AgentFilter, low: float, high: float, histograms: Floats) -> float:
     """Add honest weight into [kind, parameter, bin], and return the chance of an adversary."""
     bins = histograms.shape[2]
     scale = bins / max(high - low, 1e-9)
-    guilty, innocent = dossier.erratic[0], 0.0
-    for index in range(dossier.alive[0]):
-        guess, weight = dossier.particles[index], dossier.tracked[index] + dossier.strayed[index]
-        if guess.lifts:
+    guilty, innocent = belief.erratic[0], 0.0
+    for index in range(belief.alive[0]):
+        guess, weight = belief.particles[index], belief.tracked[index] + belief.strayed[index]
+        if guess.honest:
             innocent += weight
             for parameter, value in enumerate((guess.level, guess.radius, guess.angle)):
                 column = natural(min(int((value - low) * scale), bins - 1))
@@ -176,21 +170,21 @@ def tally(dossier: Dossier, low: float, high: float, histograms: Floats) -> floa
 
 
 @compiled
-def draw(dossier: Dossier, guesses: Guesses) -> None:
+def draw(belief: AgentFilter, guesses: Guesses) -> None:
     """Fill a row with honest particles in proportion to weight, each with its present target."""
     total = 0.0
-    for index in range(dossier.alive[0]):
-        total += (dossier.tracked[index] + dossier.strayed[index]) * dossier.particles[index].lifts
+    for index in range(belief.alive[0]):
+        total += (belief.tracked[index] + belief.strayed[index]) * belief.particles[index].honest
     stride, filled = total / len(guesses), 0
-    credit = stride * (0.001 + 0.998 * uniform(dossier.stream))
-    aim = dossier.aims.argmax()
-    for index in range(dossier.alive[0]):
-        guess = dossier.particles[index]
-        credit += (dossier.tracked[index] + dossier.strayed[index]) * guess.lifts
+    credit = stride * (0.001 + 0.998 * uniform(belief.stream))
+    aim = belief.aims.argmax()
+    for index in range(belief.alive[0]):
+        guess = belief.particles[index]
+        credit += (belief.tracked[index] + belief.strayed[index]) * guess.honest
         while credit >= stride and filled < len(guesses):
             guesses[filled] = guess
-            if dossier.strayed[index] > dossier.tracked[index]:
-                sure = dossier.aims[aim] > _LIKELY and aim < len(dossier.aims) - 1
+            if belief.strayed[index] > belief.tracked[index]:
+                sure = belief.aims[aim] > _LIKELY and aim < len(belief.aims) - 1
                 guesses[filled].target = aim if sure else NO_ITEM
             credit -= stride
             filled += 1

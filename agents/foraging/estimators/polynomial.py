@@ -10,13 +10,12 @@ from typing import ClassVar
 import numpy as np
 from numpy.polynomial.polynomial import polyvander
 
-from adhoclab.agents.foraging.estimators.base import Belief, normalised
-from adhoclab.agents.foraging.estimators.watchful import Watchful
-from adhoclab.agents.foraging.guesses import Guesses, make_guesses
-from adhoclab.agents.foraging.options import LearnerOptions
+from adhoclab.agents.briefing import ModelBriefing
+from adhoclab.agents.estimators.base import Belief, Updating, normalised
+from adhoclab.agents.types.guesses import Guesses
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
-from adhoclab.sim.policy import Briefing, Transition
+from adhoclab.sim.policy import Transition
 
 _AXIS = np.linspace(0.1, 0.9, 5)  # a parameter's samples, with its range scaled to [0, 1]
 _PLACES = np.indices((len(_AXIS),) * 3).reshape(3, -1).T  # [sample, 3]: each one's place on _AXIS
@@ -24,16 +23,17 @@ _SAMPLES = _AXIS[_PLACES]
 _FLOOR = 1e-4  # no type or value is ever ruled out
 
 
-class Polynomial(Watchful):
+class Polynomial(Updating):
     """Scores a lattice of parameter samples, each of which keeps a target of its own."""
 
+    only_in = "foraging"
     degree: ClassVar[int]
 
-    def __init__(self, briefing: Briefing[LearnerOptions]) -> None:
+    def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
         self.shape = (briefing.seats, len(self.kinds), len(_SAMPLES))
         lattice = np.broadcast_to(self._unscaled(_SAMPLES), (*self.shape, 3))
-        self.samples = make_guesses(self.kinds[:, None], lattice).reshape(briefing.seats, -1)
+        self.samples = self.make_guesses(self.kinds[:, None], lattice).reshape(briefing.seats, -1)
         self.fit = np.linalg.pinv(polyvander(_SAMPLES.T, self.degree))  # [3, power, sample]
         self.estimates = np.full((*self.shape[:2], 3), 0.5)
 
@@ -46,18 +46,18 @@ class Polynomial(Watchful):
         """Move `estimates`, given the fitted polynomials as [seat, type, 3, power]."""
 
     def observe(self, transition: Transition[ForagingView]) -> None:
-        chances = self.chances(transition, self.samples).reshape(self.shape)
-        joint = self._belief.types * (chances * self._sample_weights()).sum(axis=2)
+        likelihood = self.likelihood(transition, self.samples).reshape(self.shape)
+        joint = self.current.types * (likelihood * self._sample_weights()).sum(axis=2)
         types = normalised(normalised(joint) + _FLOOR)
         uniform = np.where(transition.actions == UNSEEN, 1.0, 1 / self.briefing.actions)
-        suspicion = self._belief.adversary.clip(_FLOOR, 1 - _FLOOR)
+        suspicion = self.current.adversary.clip(_FLOOR, 1 - _FLOOR)
         guilty, honest = suspicion * uniform, (1 - suspicion) * joint.sum(axis=1)
         suspicion = guilty / (guilty + honest) * (self.seats != self.seat)
-        self.update(np.einsum("pcn,stn->stpc", self.fit, chances))
-        self._belief = Belief(suspicion, types, self._unscaled(self.estimates))
+        self.update(np.einsum("pcn,stn->stpc", self.fit, likelihood))
+        self.current = Belief(suspicion, types, self._unscaled(self.estimates))
 
     def hypotheses(self) -> tuple[Guesses, Floats]:
-        weights = self._sample_weights() * self._belief.types[..., None]
+        weights = self._sample_weights() * self.current.types[..., None]
         return self.samples, weights.reshape(self.samples.shape)
 
     def _sample_weights(self) -> Floats:
@@ -89,7 +89,7 @@ class Abu(Polynomial):
     degree = 4
     temper = 0.5  # the steps of one walk repeat each other, so each counts for less
 
-    def __init__(self, briefing: Briefing[LearnerOptions]) -> None:
+    def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
         self.density = np.full((*self.estimates.shape, len(_AXIS)), 1 / len(_AXIS))
 

@@ -6,7 +6,7 @@ The constants are in steps, and were tuned on seeds 1000 to 1059.
 import math
 
 from adhoclab.agents.foraging.distances import UNREACHABLE
-from adhoclab.agents.foraging.imagination import Imagined
+from adhoclab.agents.foraging.scene import ForagingScene
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.compiled import inlined, natural
 from adhoclab.sim.foraging.rules import EAST, NO_ITEM, NORTH, SOUTH, WEST, is_present
@@ -24,10 +24,10 @@ _USUAL_GAP = 3.0
 
 
 @inlined
-def ranked_item(world: Imagined, rank: int, costs: Floats) -> int:
+def ranked_item(scene: ForagingScene, me: int, rank: int, costs: Floats) -> int:
     """The item of a given rank, from 0, by what it costs the team for the learner to take it."""
-    _cost_items(world, costs)
-    items, left = world.state.items, world.state.left[0]
+    _cost_items(scene, me, costs)
+    items, left = scene.state.items, scene.state.left[0]
     best = NO_ITEM
     for _ in range(min(rank + 1, left)):
         best = natural(items[0])
@@ -39,9 +39,9 @@ def ranked_item(world: Imagined, rank: int, costs: Floats) -> int:
 
 
 @inlined
-def _cost_items(world: Imagined, costs: Floats) -> None:
-    board, state, grid, steps = world.board, world.state, world.board.grid, world.distances.steps
-    here = natural(state.cells[world.seat])
+def _cost_items(scene: ForagingScene, me: int, costs: Floats) -> None:
+    board, state, grid, steps = scene.board, scene.state, scene.board.grid, scene.distances.steps
+    here = natural(state.cells[me])
     for place in range(state.left[0]):
         item = natural(state.items[place])
         cell = natural(board.item_cells[item])
@@ -49,21 +49,21 @@ def _cost_items(world: Imagined, costs: Floats) -> None:
         must_turn = (abs(x - grid.x[here]) == 1) & (abs(y - grid.y[here]) == 1)
         off_centre = abs(x - (grid.width - 1) / 2) + abs(y - (grid.height - 1) / 2)
         costs[item] = steps[item, here] + must_turn - OUTSKIRTS * off_centre
-    for seat in range(len(world.team)):
-        item = _claim(world, seat)
+    for seat in range(len(scene.team)):
+        item = _claim(scene, me, seat)
         if item != NO_ITEM:
             lag = float(steps[item, state.cells[seat]]) - float(steps[item, here])
-            if world.team[seat].level >= board.weights[item]:
+            if scene.team[seat].level >= board.weights[item]:
                 costs[item] += max(0.0, CLAIMED - CLAIM_FADES * lag)
             elif lag <= 0:
                 costs[item] -= RESCUE
 
 
 @inlined
-def sideways_first(world: Imagined, item: int) -> bool:
+def sideways_first(scene: ForagingScene, me: int, item: int) -> bool:
     """Whether to close the east-west gap first: to arrive facing the item, and near the next."""
-    state, grid, steps = world.state, world.board.grid, world.distances.steps
-    here, goal = natural(state.cells[world.seat]), natural(world.board.item_cells[item])
+    state, grid, steps = scene.state, scene.board.grid, scene.distances.steps
+    here, goal = natural(state.cells[me]), natural(scene.board.item_cells[item])
     dx, dy = grid.x[goal] - grid.x[here], grid.y[goal] - grid.y[here]
     if dx == 0 or dy == 0:
         return bool(dx == 0)
@@ -80,24 +80,24 @@ def sideways_first(world: Imagined, item: int) -> bool:
 
 
 @inlined
-def work_left(world: Imagined, scratch: Floats) -> float:
+def work_left(scene: ForagingScene, me: int, scratch: Floats) -> float:
     """An estimate of the steps that the team needs to finish."""
-    left = world.state.left[0]
-    span = _span(world, scratch) if world.present.left[0] <= MAX_JOINED else _USUAL_GAP * left
-    return float(PER_ITEM * left + PER_CELL * span - HEAD_START * _progress(world, scratch))
+    left = scene.state.left[0]
+    span = _span(scene, me, scratch) if scene.present.left[0] <= MAX_JOINED else _USUAL_GAP * left
+    return float(PER_ITEM * left + PER_CELL * span - HEAD_START * _progress(scene, me, scratch))
 
 
 @inlined
-def _span(world: Imagined, gaps: Floats) -> float:
+def _span(scene: ForagingScene, me: int, gaps: Floats) -> float:
     """The length of the shortest tree that joins the learner and the items (Prim's algorithm)."""
-    board, items, left = world.board, world.state.items, world.state.left[0]
-    joined, span = natural(world.state.cells[world.seat]), 0.0
+    board, items, left = scene.board, scene.state.items, scene.state.left[0]
+    joined, span = natural(scene.state.cells[me]), 0.0
     for place in range(left):
         gaps[place] = math.inf
     for waiting in range(left, 0, -1):
         nearest = 0
         for place in range(waiting):
-            gaps[place] = min(gaps[place], world.distances.steps[natural(items[place]), joined])
+            gaps[place] = min(gaps[place], scene.distances.steps[natural(items[place]), joined])
             nearest = place if gaps[place] < gaps[nearest] else nearest
         cell = natural(board.item_cells[items[nearest]])
         # An item behind others has no route yet, and must not outweigh all the rest.
@@ -111,23 +111,23 @@ def _span(world: Imagined, gaps: Floats) -> float:
 
 
 @inlined
-def _progress(world: Imagined, done: Floats) -> float:
+def _progress(scene: ForagingScene, me: int, done: Floats) -> float:
     """How many trips the teammates have as good as made. Only the best for an item counts."""
-    for seat in range(len(world.team)):
-        done[max(_claim(world, seat), 0)] = 0
+    for seat in range(len(scene.team)):
+        done[max(_claim(scene, me, seat), 0)] = 0
     progress = 0.0
-    for seat in range(len(world.team)):
-        item = _claim(world, seat)
-        if item != NO_ITEM and world.team[seat].level >= world.board.weights[item]:
-            share = max(1 - world.distances.steps[item, world.state.cells[seat]] / TRIP, done[item])
+    for seat in range(len(scene.team)):
+        item = _claim(scene, me, seat)
+        if item != NO_ITEM and scene.team[seat].level >= scene.board.weights[item]:
+            share = max(1 - scene.distances.steps[item, scene.state.cells[seat]] / TRIP, done[item])
             progress += share - done[item]
             done[item] = share
     return progress
 
 
 @inlined
-def _claim(world: Imagined, seat: int) -> int:
+def _claim(scene: ForagingScene, me: int, seat: int) -> int:
     """The item that an honest teammate is heading for, or NO_ITEM."""
-    guess = world.team[seat]
-    heading = seat != world.seat and guess.lifts and guess.target != NO_ITEM
-    return guess.target if heading and is_present(world.state, guess.target) else NO_ITEM
+    guess = scene.team[seat]
+    heading = seat != me and guess.honest and guess.target != NO_ITEM
+    return guess.target if heading and is_present(scene.state, guess.target) else NO_ITEM

@@ -2,20 +2,13 @@
 
 import numpy as np
 
-from adhoclab.agents.foraging.guesses import GATHERER
-from adhoclab.agents.foraging.imagination import Imagination
-from adhoclab.agents.foraging.learner import LearnerBriefing
-from adhoclab.agents.foraging.planners import MAX_SAMPLES
-from adhoclab.agents.foraging.task_uct.errands import (
-    ERRANDS,
-    SHORTLIST,
-    Errands,
-    approach,
-    search_errands,
-)
+from adhoclab.agents.briefing import ModelBriefing
+from adhoclab.agents.foraging.task_uct.errands import ERRANDS, SHORTLIST, Errands, approach, grow
 from adhoclab.agents.foraging.walkers import Walker
 from adhoclab.agents.options import SearchOptions
+from adhoclab.agents.planners.uct import MAX_SAMPLES
 from adhoclab.agents.search import Search
+from adhoclab.agents.types.simulator import Imagination
 from adhoclab.sim.arrays import Fields, ints
 from adhoclab.sim.foraging.rules import ACTIONS, NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
@@ -32,7 +25,7 @@ _MAX_DRAWS = 100_000
 class TaskUct(Walker):
     """Spends the `iterations` × `depth` steps of its budget on many short, paired futures."""
 
-    def __init__(self, briefing: LearnerBriefing) -> None:
+    def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
         self.estimator = briefing.estimator
         steps = briefing.options.iterations * briefing.options.depth
@@ -41,8 +34,8 @@ class TaskUct(Walker):
         options = SearchOptions(
             iterations=self.draws * ERRANDS, depth=self.horizon, discount=1, exploration=EXPLORATION
         )
-        self.search = Search(search_errands, options, ERRANDS, self.rng, paired=True, plies=PLIES)
-        self.imagination = Imagination(self.seat, self.rng, GATHERER, paired=True)
+        self.search = Search(options, ERRANDS, self.rng, paired=True, plies=PLIES)
+        self.imagination = Imagination(briefing, briefing.models.guided, paired=True)
         self.blocked_at = 0  # steps from the target at which the present detour began
         self.statistics: Fields = {}
 
@@ -50,11 +43,13 @@ class TaskUct(Walker):
         if not view.state.left[0]:
             return NO_ITEM
         with self.briefing.effort.timed():
-            world = self.imagination.of(view, self.estimator.sample(min(self.draws, MAX_SAMPLES)))
+            samples = self.estimator.sample(min(self.draws, MAX_SAMPLES))
+            simulator = self.imagination.of(view, samples)
             shortlist, first_moves = np.zeros(SHORTLIST, np.int32), np.zeros(ERRANDS, np.int32)
-            scratch = np.zeros(len(view.weights))
-            errands = Errands(world, self.horizon, shortlist, first_moves, ints([0]), scratch)
-            self.search.run(errands)
+            future, scratch = simulator.future, np.zeros(len(view.weights))
+            errands = Errands(future, self.horizon, shortlist, first_moves, ints([0]), scratch)
+            self.search.run(errands, simulator.run(grow))
+        self.table = future.scene.distances
         self.briefing.effort.simulated_steps += int(errands.steps[0])
         root = self.search.statistics()
         self.statistics = _by_first_move(root, errands)
@@ -65,7 +60,7 @@ class TaskUct(Walker):
     def walk(self, view: ForagingView, goal: int) -> int | None:
         """Walk as it imagined, but take an A* route round whoever is in the way."""
         board, state, item = view.board, view.state, self.target
-        table, cell = self.imagination.distances.to_items(view), state.cells[self.seat]
+        table, cell = self.table, state.cells[self.seat]
         stream, steps = self.imagination.stream, int(table.steps[item, cell])
         move = approach(table, board, state, self.seat, item, bool(self.sideways), stream)
         ahead = board.grid.neighbours[cell, move]

@@ -14,7 +14,7 @@ from adhoclab.sim.foraging.setup import Item, Parameters
 from adhoclab.sim.frame import Role
 
 QUICK = {"learner.iterations": 10, "adversary.policy": "random", "learner.particles": 200}
-SECRET = {"Truth", "ForagingSetup", "Forager", "Referee", "Teammate", "ForagingModel"}
+SECRET = {"Truth", "ForagingSetup", "Forager", "HiddenState", "Teammate", "ForagingModel"}
 LEARNING = [("uct-h", name) for name in ESTIMATORS.entries if name != "oracle"]
 LEARNING += [(name, "bayes") for name in LEARNERS.entries if name != "uct-h"]
 

@@ -15,9 +15,9 @@ from adhoclab.agents.pursuit.options import CLASSIC_TYPES
 from adhoclab.agents.pursuit.scene import make_scene
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.sim.arrays import ints
-from adhoclab.sim.chance import stream_from
 from adhoclab.sim.pursuit.rules import OFFSETS, STAY, make_board
 from adhoclab.sim.pursuit.setup import FLANKS, SURROUND
+from adhoclab.sim.rng import stream_from
 
 EVEN = np.full(5, 0.2)
 ONLY = np.eye(5)

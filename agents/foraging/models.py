@@ -1,0 +1,179 @@
+"""What foraging tells the estimators and planners that know no world."""
+
+import sys
+from dataclasses import replace
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from adhoclab.agents.foraging.ambush import AMBUSHER
+from adhoclab.agents.foraging.distances import Distances
+from adhoclab.agents.foraging.leaders import F1, F2, L1, L2, L3, L4
+from adhoclab.agents.foraging.scene import FORMAT, ForagingScene, make_guesses
+from adhoclab.agents.foraging.walkers import Follower, Walker, aim
+from adhoclab.agents.foraging.walking import GREEDY, STATIC, Walking, retarget_all
+from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Scene, predict
+from adhoclab.agents.types.futures import PlainTeam
+from adhoclab.agents.types.guesses import Guess, Guesses
+from adhoclab.agents.types.models import Knowledge, Models
+from adhoclab.sim.arrays import Floats, ints
+from adhoclab.sim.foraging import rules
+from adhoclab.sim.foraging.rules import ACTIONS, MOVES, NO_ITEM
+from adhoclab.sim.foraging.setup import Forager, Item, Parameters
+from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.frame import Role
+from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
+from adhoclab.sim.rng import Stream
+
+_WANDERING = np.append(np.full(MOVES, 1 / MOVES), 0.0)
+
+
+def only_chooses(kind: type[Any]) -> bool:
+    """Whether a class leaves its moves to Walker, so that a distance table can make them."""
+    moves = ("act", "walk", "idle")
+    return issubclass(kind, Walker) and all(
+        getattr(kind, it) is getattr(Walker, it) for it in moves
+    )
+
+
+class WalkingTeam(PlainTeam):
+    """Leaves a Walker's moves to compiled code, and asks it only when its choice can change.
+
+    That is when its target has gone. With none it is asked again after 1, 2, 4... steps.
+    """
+
+    models: "ForagingModels"
+
+    def begin(self, draw: int) -> None:
+        super().begin(draw)
+        steady = self.models.choosers - self.models.restless
+        self.is_eager = any(type(policy) not in steady for policy in self.policies)
+        self.left, self.wait, self.due = -1, 1, 0
+
+    def __call__(self) -> None:
+        elapsed, left = self.future.elapsed.item(), self.future.scene.state.left.item()
+        if elapsed == 0 or self.is_eager or left != self.left or elapsed >= self.due:
+            self.has_idlers = False
+            super().__call__()
+            self.wait = 2 * self.wait if left == self.left else 1
+            self.left, self.due = left, elapsed + self.wait if self.has_idlers else sys.maxsize
+
+    def decide(self, policy: Any, view: ForagingView, actions: Any) -> None:
+        models, present = self.models, view.state.present.item
+        if type(policy) not in models.choosers:
+            return super().decide(policy, view, actions)
+        is_settled = policy.target != NO_ITEM and present(policy.target)
+        if not is_settled or self.left < 0 or type(policy) in models.restless:
+            me, target = self.future.scene.team[policy.seat], aim(policy, view)
+            if target != NO_ITEM and present(target):
+                me["kind"], me["target"] = models.guided, target
+            else:  # a leader that sees nothing wanders
+                me["kind"], me["target"], me["radius"] = models.kind_of(L1), NO_ITEM, 0
+                self.has_idlers = True
+        return None
+
+
+class ForagingModels(Models):
+    format = FORMAT
+    library = (L1, L2, L3, L4, F1, F2, GREEDY, UNIFORM, STATIC, AMBUSHER)
+    guide = GREEDY
+    team_class = WalkingTeam
+    has_adversaries = True
+    slip = 0.08  # live foragers take detours that the tables don't show
+
+    def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
+        super().__init__(known, rng)
+        # Followers go by the others' levels, for which these stand in.
+        self.levels = np.where(
+            np.arange(known.seats) == known.seat, 1, np.mean(known.parameter_range)
+        )
+        self.distances, self._elsewhere = Distances(), Distances(in_place=False)
+        classes = [known.types[name].model for name in self.plain.values()]
+        self.choosers = set(filter(only_chooses, classes))
+        # Those that may change target while it is still there, as the episode shows.
+        self.restless = {kind for kind in classes if kind.observe is not Policy.observe}
+
+    def start(self, view: ForagingView) -> None:
+        super().start(view)
+        self.real: tuple[ForagingView, ...] = (view,)
+
+    def follow(self, transition: Transition[ForagingView]) -> None:
+        super().follow(transition)
+        self.real = transition.before, transition.after
+
+    def scene(self, view: ForagingView, stream: Stream, spare: Scene = None) -> ForagingScene:
+        is_real, view = any(view is it for it in self.real), view.checked(self.known.seats)
+        if len(view.weights) != len(self.opening.weights):
+            raise ValueError(f"a view needs a row for each of {len(self.opening.weights)} items")
+        distances = (self.distances if is_real else self._elsewhere).to_items(view)
+        if spare and view.board is spare.board:
+            scene = ForagingScene(view.board, view.state, distances, *spare[3:])
+        else:
+            team = make_guesses(self.random, np.ones((self.known.seats, 3)))
+            levels, scratch = np.ones(len(team)), np.zeros(ACTIONS)
+            hidden = rules.make_hidden(view.board, levels.copy(), stream)
+            working = view.state.copy(), hidden, levels, team, stream, scratch
+            scene = ForagingScene(view.board, view.state, distances, *working)
+        scene.team["level"] = self.levels
+        return scene
+
+    def view_of(self, scene: ForagingScene) -> ForagingView:
+        return ForagingView.of(scene.board, scene.state)
+
+    def target_count(self, view: ForagingView) -> int:
+        return len(view.weights)
+
+    def scale(self, view: ForagingView) -> float:
+        return 1 / max(int(view.state.left[0]), 1)
+
+    @classmethod
+    def adapt(cls, model: CompiledType) -> CompiledType:
+        return Walking(model) if hasattr(model, "choose") else model
+
+    def live(self, model: CompiledType, briefing: Briefing[Any], truth: Truth) -> Policy[Any]:
+        if hasattr(model, "choose"):
+            return Follower(briefing, truth, model)
+        return super().live(model, briefing, truth)
+
+    def ask(self, policy: Any, view: ForagingView) -> Floats:
+        if type(policy) not in self.choosers:
+            return super().ask(policy, view)
+        before, target = policy.target, aim(policy, view)
+        if before not in (target, NO_ITEM) and view.state.present[before]:
+            self.restless.add(type(policy))
+        if target == NO_ITEM or not view.state.present[target]:
+            return _WANDERING
+        guess, row = make_guesses(self.guided, np.ones((1, 3)), target), np.zeros((1, ACTIONS))
+        self.specialised(predict)(self.families, self.at(view), policy.seat, guess, 0.0, row)
+        return row[0]  # type: ignore[no-any-return]
+
+    def retarget(self, view: ForagingView, seats: Any, guesses: Guesses) -> None:
+        """Have a row of guesses at each seat choose targets, unless theirs are still there."""
+        position = view.board, view.state, self.levels
+        self.specialised(retarget_all)(self.families, *position, ints(seats), guesses)
+        for (kind, name), (seat, row) in product(
+            self.plain.items(), zip(seats, guesses, strict=True)
+        ):
+            if seat in self.others and issubclass(self.known.types[name].model, Walker):
+                aimless = (row["target"] == NO_ITEM) | ~view.present[row["target"]]
+                for copies, columns in self.grouped(seat, kind, row, aimless):
+                    walker: Any = copies.draw()
+                    walker.target = NO_ITEM
+                    row["target"][columns] = aim(walker, view)
+
+    def supposed(self, seat: int, name: str, guess: Guess) -> Any:
+        """The board as the agent saw it open. The others are teammates of middling parameters."""
+        view, middle = self.opening, float(np.mean(self.known.parameter_range))
+        seats = [
+            Forager(
+                Role.TEAMMATE, "", tuple(place), int(facing), Parameters(middle, middle, middle)
+            )
+            for place, facing in zip(view.positions.tolist(), view.state.facing, strict=True)
+        ]
+        own = Parameters(*FORMAT.parameters_of(guess).tolist())
+        seats[seat] = replace(seats[seat], policy=name, parameters=own)
+        me = self.known.seat
+        seats[me] = replace(seats[me], role=Role.LEARNER, parameters=Parameters(1.0, 1.0, 1.0))
+        items = map(Item, map(tuple, view.item_positions.tolist()), view.weights.tolist())
+        return replace(self.known.setup, seats=tuple(seats), items=tuple(items))  # type: ignore[type-var]

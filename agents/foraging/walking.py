@@ -1,0 +1,139 @@
+"""Compiled foragers that walk to a target. Such a type need only say how it chooses one."""
+
+from typing import Any, NamedTuple
+
+from adhoclab.agents.foraging.distances import (
+    ANY_MOVE,
+    head_for,
+    mask_to,
+    mask_towards,
+    nearest_item,
+    one_of,
+    share_of,
+)
+from adhoclab.agents.foraging.scene import ForagingScene
+from adhoclab.agents.types.compiled import Families
+from adhoclab.agents.types.guesses import Guess, Guesses
+from adhoclab.sim.arrays import Floats, Ints
+from adhoclab.sim.compiled import by_kind, compiled, inlined, natural, operation
+from adhoclab.sim.foraging.rules import ACTIONS, LOAD, NO_ITEM, Board, State, is_present
+
+NOBODY = -1
+
+Chooser = Any
+
+
+@operation
+def choose(self: Chooser, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int:
+    """The item to go for, or NO_ITEM. It is asked when it has none, or the last has gone."""
+    return NO_ITEM
+
+
+@operation
+def follow(self: Chooser, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int:
+    """The seat to walk after while it has no target, or NOBODY."""
+    return NOBODY
+
+
+@operation
+def next_target(self: Chooser, scene: ForagingScene, seat: int, me: Guess) -> int:
+    """`choose`, for a chooser that needs the whole scene."""
+    return _chosen(self, scene.board, scene.state, seat, me, scene.levels)
+
+
+@operation
+def retarget(self: Any, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> None:
+    """Bring a guess's target up to date. A type that does not walk has none."""
+
+
+class Walking(NamedTuple):
+    """It keeps its target until that is gone. With none, it looks again at every step."""
+
+    chooser: Chooser
+
+    def retarget(self, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> None:
+        if _is_aimless(state, me):
+            me.target = _chosen(self.chooser, board, state, seat, me, levels)
+
+    def probabilities(self, scene: ForagingScene, seat: int, me: Guess, out: Floats) -> None:
+        if _target(self.chooser, scene, seat, me) == NO_ITEM:
+            mask = _idle_mask(self.chooser, scene, seat, me)
+        else:
+            mask = mask_to(scene.distances, scene.board, scene.state, seat, me.target)
+        for action in range(ACTIONS):
+            out[action] = share_of(action, mask)
+
+    def sample(self, scene: ForagingScene, seat: int, me: Guess) -> int:
+        target = _target(self.chooser, scene, seat, me)
+        if target == NO_ITEM:
+            return one_of(scene.stream, _idle_mask(self.chooser, scene, seat, me))
+        return head_for(scene.distances, scene.board, scene.state, seat, target, scene.stream)
+
+
+class Nearest(NamedTuple):
+    def next_target(self, scene: ForagingScene, seat: int, me: Guess) -> int:
+        return nearest_item(scene.distances, scene.state, seat)
+
+
+class Static(NamedTuple):
+    def act(self, scene: ForagingScene, seat: int, me: Guess) -> int:
+        return LOAD
+
+
+GREEDY, STATIC = Walking(Nearest()), Static()
+
+
+@inlined
+def _is_aimless(state: State, me: Guess) -> bool:
+    return bool(me.target == NO_ITEM or not is_present(state, me.target))
+
+
+@inlined
+def _target(chooser: Chooser, scene: ForagingScene, seat: int, me: Guess) -> int:
+    if _is_aimless(scene.state, me):
+        me.target = next_target(chooser, scene, seat, me)
+    return int(me.target)
+
+
+@inlined
+def _chosen(it: Chooser, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int:
+    item = choose(it, board, state, seat, me, levels)
+    if item != NO_ITEM and not (0 <= item < len(board.weights) and is_present(state, item)):
+        raise ValueError("a compiled type's choose() should give an item on the board, or -1")
+    return item
+
+
+@inlined
+def _idle_mask(chooser: Chooser, scene: ForagingScene, seat: int, me: Guess) -> int:
+    board, state = scene.board, scene.state
+    leader = follow(chooser, board, state, seat, me, scene.levels)
+    if 0 <= leader < len(state.cells):
+        return mask_towards(board, state, seat, state.cells[leader])
+    return ANY_MOVE
+
+
+_retarget = by_kind(retarget)
+
+
+@compiled
+def retarget_all(
+    types: Families, board: Board, state: State, levels: Floats, seats: Ints, guesses: Guesses
+) -> None:
+    for row in range(len(seats)):
+        for me in guesses[row]:
+            _retarget(types, me.kind, None, board, state, natural(seats[row]), me, levels)
+
+
+@compiled
+def target_of(
+    it: Chooser, board: Board, state: State, seat: int, me: Guesses, levels: Floats
+) -> int:
+    """`choose`, for Python to call with a row of one guess."""
+    return _chosen(it, board, state, seat, me[0], levels)
+
+
+@compiled
+def leader_of(
+    it: Chooser, board: Board, state: State, seat: int, me: Guesses, levels: Floats
+) -> int:
+    return follow(it, board, state, seat, me[0], levels)

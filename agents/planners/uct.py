@@ -1,0 +1,71 @@
+"""Policies that imagine the others by a belief, in any world."""
+
+from abc import ABC
+from typing import Any, ClassVar
+
+from adhoclab.agents.briefing import ModelBriefing
+from adhoclab.agents.search import Search
+from adhoclab.agents.types.simulator import Imagination, Simulator
+from adhoclab.sim.arrays import Fields
+from adhoclab.sim.policy import Policy
+
+MAX_SAMPLES = 1000  # a longer search goes round them again
+
+
+class Simulating(Policy[Any], ABC):
+    """A learner that can imagine futures, by whichever estimator the scenario names."""
+
+    default_estimator: ClassVar[str | None] = "bayes"  # where it names none
+
+    def __init__(self, briefing: ModelBriefing) -> None:
+        super().__init__(briefing)
+        self.estimator = briefing.estimator
+        self._imagination = Imagination(briefing, briefing.models.guided)
+
+    def simulator(self, view: Any) -> Simulator:
+        """A future that starts from a view, real or imagined, with a fresh draw of the belief."""
+        return self._imagination.of(view, self.estimator.sample(1), lasting=True).begin()
+
+
+class UctH(Policy[Any]):
+    """Searches over its own actions, with the others drawn afresh from a belief each iteration."""
+
+    default_estimator: ClassVar[str | None] = "bayes"
+    by_state: ClassVar[bool] = False
+    paired: ClassVar[bool] = False
+    helps: ClassVar[bool] = True
+
+    def __init__(self, briefing: ModelBriefing) -> None:
+        super().__init__(briefing)
+        self.estimator, self.models, options = briefing.estimator, briefing.models, briefing.options
+        self.search = Search(
+            options, briefing.actions, self.rng, by_state=self.by_state, paired=self.paired
+        )
+        self.imagination = Imagination(briefing, self.guide(), helps=self.helps, paired=self.paired)
+
+    def guide(self) -> int | None:
+        """The kind of agent that it plays as beyond the tree, unless it plays at random."""
+        return self.models.guided if self.briefing.options.rollout == "guided" else None
+
+    def imagine(self, view: Any) -> Simulator:
+        count = min(self.search.budget.iterations, MAX_SAMPLES)
+        return self.imagination.of(view, self.estimator.sample(count))
+
+    def act(self, view: Any) -> int:
+        with self.briefing.effort.timed():
+            return self.imagine(view).search(self.search)
+
+    def mind(self) -> Fields:
+        return self.search.statistics()
+
+
+class Uct(UctH):
+    by_state = True
+
+
+class Plastic(Uct):
+    default_estimator = "plastic"
+
+
+class Told(Uct):
+    default_estimator = "oracle"

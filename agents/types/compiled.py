@@ -1,0 +1,116 @@
+"""The compiled form of a type: a NamedTuple of options, with any of the three methods below.
+
+Each is given the world's `scene`, the agent's `seat`, and `me`, the guess at that agent.
+"""
+
+from typing import Any, NamedTuple
+
+from adhoclab.agents.types.guesses import Guess, Guesses
+from adhoclab.sim.arrays import Floats, Ints
+from adhoclab.sim.compiled import by_kind, compiled, inlined, operation
+from adhoclab.sim.rng import below, pick
+
+BY_CHANCE = -1
+TOLD = -1  # the kind of an agent whose action is written in for it
+
+CompiledType = Any
+# Types of one class form a family, which is compiled once. Kinds count through the families.
+Families = tuple[tuple[CompiledType, ...], ...]
+# A world's NamedTuple of arrays. It has `team` (a guess for each seat), `stream`, `scratch` (a
+# number for each action), and the methods `reset`, `step`, `is_over` and `fingerprint`.
+Scene = Any
+
+
+@operation
+def act(self: CompiledType, scene: Scene, seat: int, me: Guess) -> int:
+    """The action that it is sure to take, or BY_CHANCE."""
+    return BY_CHANCE
+
+
+@operation
+def probabilities(self: CompiledType, scene: Scene, seat: int, me: Guess, out: Floats) -> None:
+    """Where it acts by chance, fill `out` with the probability of each action."""
+    for action in range(len(out)):
+        out[action] = 1 / len(out)
+
+
+@operation
+def sample(self: CompiledType, scene: Scene, seat: int, me: Guess) -> int:
+    """Draw from `probabilities`. A type may have a quicker way."""
+    probabilities(self, scene, seat, me, scene.scratch)
+    return pick(scene.stream, scene.scratch)
+
+
+@operation
+def reset(self: Scene) -> None:
+    """Go back to the present, with the hidden values that `team` now holds."""
+    raise NotImplementedError
+
+
+@operation
+def step(self: Scene, actions: Ints) -> float:
+    """Play a joint action by the rules, and return the team's reward."""
+    raise NotImplementedError
+
+
+@operation
+def features(self: Scene, seat: int) -> int:
+    """The row of a Q-table for the position, as a seat sees it."""
+    raise NotImplementedError
+
+
+class Uniform(NamedTuple):
+    def sample(self, scene: Scene, seat: int, me: Guess) -> int:
+        return below(scene.stream, len(scene.scratch))
+
+
+UNIFORM = Uniform()
+
+
+@by_kind
+@inlined
+def _action(model: CompiledType, scene: Scene, seat: int, me: Guess) -> int:
+    action = act(model, scene, seat, me)
+    return sample(model, scene, seat, me) if action == BY_CHANCE else action
+
+
+@by_kind
+@inlined
+def _fill(model: CompiledType, scene: Scene, seat: int, me: Guess, out: Floats) -> None:
+    action = act(model, scene, seat, me)
+    if action == BY_CHANCE:
+        probabilities(model, scene, seat, me, out)
+    elif 0 <= action < len(out):
+        out[action] = 1
+
+
+@inlined
+def draw_action(types: Families, scene: Scene, seat: int, otherwise: int) -> int:
+    """The next action of a seat's guess, or `otherwise` if its type is not compiled."""
+    me = scene.team[seat]
+    action: int = _action(types, me.kind, otherwise, scene, seat, me)
+    if not 0 <= action < len(scene.scratch):
+        raise ValueError("a compiled type gave an action that the world does not have")
+    return action
+
+
+@compiled
+def live_action(types: Families, scene: Scene, seat: int, me: Guesses) -> int:
+    reset(scene)
+    scene.team[seat] = me[0]
+    action = draw_action(types, scene, seat, 0)
+    me[0] = scene.team[seat]
+    return action
+
+
+@compiled
+def predict(
+    types: Families, scene: Scene, seat: int, guesses: Guesses, slips: float, out: Floats
+) -> None:
+    """Fill `out[guess, action]`, which starts at zero. A share `slips` of actions are uniform."""
+    reset(scene)
+    for index in range(len(guesses)):
+        row = out[index]
+        _fill(types, guesses[index].kind, None, scene, seat, guesses[index], row)
+        for action in range(len(row)):
+            row[action] = row[action] * (1 - slips) + slips / len(row)

@@ -1,0 +1,88 @@
+"""A type in plain Python, inferred by letting copies of it sit through the episode."""
+
+from collections.abc import Callable
+from copy import copy, deepcopy
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from adhoclab.sim.arrays import Floats
+from adhoclab.sim.policy import Policy, Transition
+
+Ask = Callable[[Policy[Any], Any], Floats]  # lets a copy decide, and gives each action's chance
+
+
+class _Decision(NamedTuple):
+    view: Any
+    policies: list[Policy[Any]]  # having decided
+    rows: Floats  # [copy, action]
+    weights: Floats  # [copy]
+
+
+def clone(policy: Policy[Any]) -> Policy[Any]:
+    """A deep copy, but for the briefing and its generator."""
+    memo: dict[int, Any] = {id(part): part for part in (policy.briefing, policy.rng)}
+    if hasattr(policy, "__deepcopy__"):
+        return deepcopy(policy, memo)
+    twin = memo[id(policy)] = copy(policy)
+    for name, value in vars(policy).items():
+        if not isinstance(value, int | float | str):  # deepcopy is slow even on these
+            vars(twin)[name] = deepcopy(value, memo)
+    return twin
+
+
+class Copies:
+    """A particle filter over what one class has drawn and remembers, in one seat.
+
+    One copy will do until the class draws a random number. From then on there are `most`.
+    """
+
+    def __init__(self, build: Callable[[], Policy[Any]], ask: Ask, rng: Any, most: int) -> None:
+        self.ask, self.rng, self.most, self.steps = ask, rng, most, 0
+        self._undrawn = rng.bit_generator.state
+        self.policies = [build()]
+        self.policies += [build() for _ in range(most - 1) if self._has_drawn()]
+        self.weights = np.full(len(self.policies), 1 / len(self.policies))
+        self._past = self._next = _Decision(None, [], self.weights, self.weights)
+
+    def draw(self) -> Policy[Any]:
+        """A copy to keep, as it stands now."""
+        alone = len(self.policies) == 1
+        return clone(self.policies[0 if alone else self._pick(self.rng.random())])
+
+    def probabilities(self, view: Any) -> Floats:
+        """Of the next action, or of the last one if given the view that it was taken in."""
+        _, policies, rows, weights = self._past if view is self._past.view else self._decide(view)
+        unsampled = (len(policies) > 1) / (len(policies) + 1)  # Laplace's rule of succession
+        mean: Floats = (1 - unsampled) * weights @ rows + unsampled / rows.shape[1]
+        return mean
+
+    def follow(self, transition: Transition[Any], action: int, floor: float) -> None:
+        """Take in a step. The seat's `action` is negative if it went unseen."""
+        _, self.policies, rows, weights = self._past = self._decide(transition.before)
+        weights = weights * (rows[:, action] + floor) if action >= 0 else weights
+        self.weights, count = weights / weights.sum(), len(weights)
+        if count * (self.weights @ self.weights) > 2:  # systematic resampling, at half the sample
+            chosen = self._pick((np.arange(count) + self.rng.random()) / count)
+            self.policies = [clone(self.policies[index]) for index in chosen]
+            self.weights = np.full(count, 1 / count)
+        for policy in self.policies:
+            policy.observe(transition)
+        self._next, self.steps = self._next._replace(view=None), self.steps + 1
+
+    def _decide(self, view: Any) -> _Decision:
+        if view is not self._next.view:
+            policies, weights = [clone(policy) for policy in self.policies], self.weights
+            rows = [self.ask(policy, view) for policy in policies]
+            if len(policies) < self.most and self._has_drawn():
+                policies += [clone(self.policies[0]) for _ in range(self.most - 1)]
+                rows += [self.ask(policy, view) for policy in policies[1:]]
+                weights = np.full(self.most, 1 / self.most)
+            self._next = _Decision(view, policies, np.array(rows), weights)
+        return self._next
+
+    def _has_drawn(self) -> bool:
+        return bool(self.rng.bit_generator.state != self._undrawn)
+
+    def _pick(self, shares: Any) -> Any:
+        return self.weights[:-1].cumsum().searchsorted(shares, side="right")

@@ -1,0 +1,189 @@
+"""Futures for the search: a world's real rules, and one guess at every other agent.
+
+A compiled world is imagined in compiled code, which calls back for any type in plain Python. A
+world in plain Python is imagined in Python, by the same search uncompiled.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from adhoclab.agents.search import FREE, fingerprint, is_over
+from adhoclab.agents.types.compiled import Families, Scene, draw_action, features, reset, step
+from adhoclab.agents.types.copies import clone
+from adhoclab.agents.types.guesses import Guesses
+from adhoclab.agents.types.models import Models
+from adhoclab.sim.arrays import Floats, Ints, frozen, ints
+from adhoclab.sim.compiled import call_back, inlined, natural
+from adhoclab.sim.policy import Policy, Transition, valid_action
+from adhoclab.sim.rng import below, uniform
+
+
+class Future(NamedTuple):
+    scene: Scene
+    types: Families
+    samples: Guesses  # [draw, seat]; the planner's own says how it plays beyond the tree
+    seat: int  # the planner's
+    scale: float  # what the team's reward is worth to the planner
+    noise: float
+    actions: Ints  # [seat]
+    foreseen: Ints  # [seat]: its action in the first step, if that is known, or FREE
+    draw: Ints  # [1]: which sample this future has
+    elapsed: Ints  # [1]: steps since the present
+    reward: Floats  # [1]: the team's, in the last step
+    common_seed: int  # 0 unless futures are paired
+    python: int | None  # the `id` of the PlainTeam
+
+    def begin(self, draw: int) -> None:
+        for seat in range(len(self.actions)):
+            self.scene.team[seat] = self.samples[draw % len(self.samples), seat]
+        reset(self.scene)
+        self.draw[0], self.elapsed[0] = draw, 0
+        _share_luck(self)
+
+    def advance(self, action: int) -> float:
+        scene, actions = self.scene, self.actions
+        call_back(self.python)
+        for seat in range(len(actions)):
+            if seat == self.seat:
+                actions[seat] = action
+            else:
+                actions[seat] = draw_action(self.types, scene, seat, natural(actions[seat]))
+        if self.noise > 0 or self.elapsed[0] == 0:
+            _overrule(self)
+        self.reward[0] = step(scene, actions)
+        self.elapsed[0] += 1
+        _share_luck(self)
+        return float(self.reward[0] * self.scale)
+
+    def is_over(self) -> bool:
+        return is_over(self.scene)
+
+    def rollout_action(self) -> int:
+        return draw_action(self.types, self.scene, self.seat, 0)
+
+    def fingerprint(self) -> int:
+        return fingerprint(self.scene)
+
+    def features(self, seat: int) -> int:
+        return features(self.scene, seat)
+
+
+@inlined
+def _overrule(future: Future) -> None:
+    """Put noise, and what is foreseen of the first step, in place of what the types intend."""
+    scene = future.scene
+    for seat in range(len(future.actions)):
+        if future.elapsed[0] == 0 and future.foreseen[seat] != FREE:
+            future.actions[seat] = future.foreseen[seat]
+        elif future.noise > 0 and seat != future.seat and uniform(scene.stream) < future.noise:
+            future.actions[seat] = below(scene.stream, len(scene.scratch))
+
+
+@inlined
+def _share_luck(future: Future) -> None:
+    """Common random numbers: futures of one draw meet the same luck at each step."""
+    if future.common_seed:
+        future.scene.stream[0] = future.common_seed + (future.draw[0] << 32) + future.elapsed[0]
+
+
+class PlainTeam:
+    """The agents of one future whose types are in plain Python."""
+
+    future: Any  # in a compiled world, the Future that calls it at each step
+
+    def __init__(self, models: Models, samples: Guesses) -> None:
+        self.models, self.samples = models, samples
+        self.policies: list[Policy[Any]] = []
+        self.view: Any = None  # the last that they acted in
+        self.restarts = False  # whether a future is a new episode
+        self._points = np.zeros(samples.shape, int)
+        for seat in models.others:
+            for kind in models.plain:
+                rows = samples["kind"][:, seat] == kind
+                self._points[rows, seat] = models.nearest(seat, kind, samples[rows, seat])
+
+    def begin(self, draw: int) -> None:
+        draw, models = draw % len(self.samples), self.models
+        guesses = zip(self.samples["kind"][draw].tolist(), self._points[draw].tolist(), strict=True)
+        self.view, self.policies = (
+            None,
+            [
+                models.copies(seat, kind, point).draw()
+                for seat, (kind, point) in enumerate(guesses)
+                if kind in models.plain
+            ],
+        )
+
+    def act(self, view: Any, actions: Any, reward: float) -> None:
+        """Show them the last step, which played `actions`, and write their next ones there."""
+        if self.view is not None:
+            watchers = [each for each in self.policies if type(each).observe is not Policy.observe]
+            step = watchers and Transition(self.view, frozen(ints(actions)), view, reward)
+            for policy in watchers:
+                policy.observe(step)  # type: ignore[arg-type]
+        elif self.restarts:
+            for policy in self.policies:
+                policy.start(view)
+        self.view = view
+        for policy in self.policies:
+            self.decide(policy, view, actions)
+
+    def decide(self, policy: Policy[Any], view: Any, actions: Any) -> None:
+        count = self.models.known.actions
+        actions[policy.seat] = valid_action(policy.act(view), count, policy.seat)
+
+    def __call__(self) -> None:
+        future = self.future
+        if future.elapsed.item() == 0:
+            self.begin(future.draw.item())
+        if self.policies:
+            self.act(self.models.view_of(future.scene), future.actions, future.reward.item())
+
+    def branch(self) -> "PlainTeam":
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), policies=[clone(policy) for policy in self.policies])
+        return twin
+
+
+class PlainFuture:
+    """The same for a world in plain Python, whose states never change and hide nothing."""
+
+    def __init__(self, team: PlainTeam, view: Any, rng: np.random.Generator, guided: bool) -> None:
+        self.team, self.present, self.rng, self.guided = team, view, rng, guided
+        self.known, self.rules = team.models.known, team.models.known.rules
+        self.scale = 1 / self.rules.reward_scale
+        self.numbers: dict[Any, int] = {}  # for each state met
+
+    def begin(self, draw: int) -> None:
+        self.team.begin(draw)
+        self.task = int(self.team.samples["task"][draw % len(self.team.samples), self.known.seat])
+        self.state, self.reward = self.present, 0.0
+        self.actions = [0] * self.known.seats
+
+    def advance(self, action: int) -> float:
+        known, actions, rng = self.known, self.actions, self.rng
+        self.team.act(self.state, actions, self.reward)
+        modelled = [policy.seat for policy in self.team.policies]
+        for seat in self.team.models.others:
+            if seat not in modelled or (known.noise and rng.random() < known.noise):
+                actions[seat] = int(rng.random() * known.actions)
+        actions[known.seat] = int(action)
+        self.state, self.reward = self.rules.step(self.state, tuple(actions), self.task, rng)
+        return float(self.reward * self.scale)
+
+    def is_over(self) -> bool:
+        return bool(self.rules.is_finished(self.state))
+
+    def rollout_action(self) -> int:
+        seat, count = self.known.seat, self.known.own_actions
+        action = self.rules.guided_action(self.state, seat, self.task) if self.guided else None
+        return (
+            int(self.rng.random() * count) if action is None else valid_action(action, count, seat)
+        )
+
+    def fingerprint(self) -> int:
+        return self.numbers.setdefault(self.state, len(self.numbers))
+
+    def features(self, seat: int) -> Any:
+        return self.rules.features(self.state)

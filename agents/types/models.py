@@ -1,0 +1,231 @@
+"""The types that one agent has models of, and all that it can ask of them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import cache, cached_property, partial
+from itertools import groupby
+from typing import Any, ClassVar, NamedTuple
+
+import numba
+import numpy as np
+from numpy.typing import ArrayLike
+
+from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Families, Scene, predict
+from adhoclab.agents.types.copies import Copies
+from adhoclab.agents.types.guesses import Guess, Guesses, GuessFormat, within_limits
+from adhoclab.agents.types.live import Live
+from adhoclab.sim.arrays import Floats
+from adhoclab.sim.compiled import Function, specialised
+from adhoclab.sim.frame import Setup
+from adhoclab.sim.policy import Briefing, Policy, Transition, Truth, valid_action
+from adhoclab.sim.rng import Stream
+
+_STRIDE = 1.2207440846057594  # its inverse powers step evenly through a cube (Roberts' sequence)
+_POINTS = 32  # in the space of parameters, at which an informed class in plain Python is followed
+_MOST_COPIES = 256  # of one class in one seat, over all those points
+
+
+class Type(NamedTuple):
+    model: Any  # a Policy class, or a compiled type
+    options: Any  # its table of the scenario
+
+
+class Knowledge(NamedTuple):
+    """What an agent is told of the world and of its possible teammates. None of it is secret."""
+
+    seat: int
+    seats: int
+    actions: int  # how many a teammate has
+    own_actions: int
+    types: Mapping[str, Type]
+    noise: float
+    tasks: Sequence[float]  # the prior
+    parameter_range: tuple[float, float]
+    setup: Setup | None  # with its secrets blanked, for types that ask for the truth
+    rules: Any = None  # those of a world in plain Python
+
+
+class Models:
+    """A compiled world extends this with its scene, and the compiled types that it comes with."""
+
+    format: ClassVar[GuessFormat] = GuessFormat()
+    library: ClassVar[tuple[CompiledType, ...]] = (UNIFORM,)
+    guide: ClassVar[CompiledType] = UNIFORM  # how a planner plays in guided rollouts
+    team_class: ClassVar[Any] = None  # what stands for PlainTeam, if not itself
+    feature_count: ClassVar[int] = 0  # how many values its scene's `features` can take
+    has_adversaries: ClassVar[bool] = False
+    slip: ClassVar[float] = 0.0  # the share of actions that even the true model gets wrong
+
+    def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
+        self.known, self._rng = known, rng
+        self.others = [seat for seat in range(known.seats) if seat != known.seat]  # in the team
+        self.slips = float(self.slip + known.noise * (1 - self.slip))
+        self.history: list[Transition[Any]] = []  # kept only for types in plain Python
+        models = {id(each.model): each.model for each in known.types.values()}
+        plain = [name for name, each in known.types.items() if isinstance(each.model, type)]
+        kinds = {id(model): kind for kind, model in enumerate(self.library)}
+        extra = [it for key, it in models.items() if key not in kinds and not isinstance(it, type)]
+        kinds |= {id(model): kind for kind, model in enumerate(extra, len(kinds))}
+        self.families = self._library() + self._in_families(extra)
+        self.classes = tuple(dict.fromkeys(map(type, extra)))
+        self.plain = dict(enumerate(plain, len(kinds)))  # their names, by kind
+        self.kinds = {name: kinds.get(id(each.model), -1) for name, each in known.types.items()}
+        self.kinds |= {name: kind for kind, name in self.plain.items()}
+        self.kind_count = len(kinds) + len(plain)
+        self.random, self.guided = self.kind_of(UNIFORM), self.kind_of(self.guide)
+        self.support: dict[tuple[int, int], Guesses] = {}  # [seat, kind]: see `copies`
+        self._copies: dict[tuple[int, int, int], Copies] = {}
+        self.stream = np.zeros(1, np.uint64)  # that scene's
+        self._scene: tuple[Any, Scene] = None, None
+
+    @classmethod
+    def kind_of(cls, model: CompiledType) -> int:
+        return [id(each) for each in cls.library].index(id(model))
+
+    def spread(self, kinds: ArrayLike, count: int, offset: Floats | float = 0.5) -> Guesses:
+        """For each kind and task in turn, `count` guesses spread evenly over the parameters."""
+        (low, high), size = self.known.parameter_range, len(self.format.parameters)
+        steps = np.arange(count if size else 1)[:, None] * _STRIDE ** -np.arange(1.0, size + 1)
+        kind, task, point = np.indices((np.size(kinds), len(self.known.tasks), len(steps)))
+        points = low + (high - low) * ((offset + steps) % 1)
+        return self.format.make(np.ravel(kinds)[kind], points[point], task=task).ravel()
+
+    def start(self, view: Any) -> None:
+        self.opening = view
+
+    def follow(self, transition: Transition[Any]) -> None:
+        if self.plain:
+            self.history.append(transition)
+
+    def probabilities(self, view: Any, seat: int, guesses: Guesses) -> Floats:
+        """[guess, action], for a row of guesses at a seat. It brings their memory up to date."""
+        self.check(guesses, view, 1)
+        if seat not in range(self.known.seats):
+            raise ValueError(f"there is no seat {seat!r}, only 0 to {self.known.seats - 1}")
+        table, slips = np.zeros((len(guesses), self.known.actions)), self.slips
+        if not self.known.rules:
+            self.specialised(predict)(
+                self.families, self.at(view), int(seat), guesses, slips, table
+            )
+        for kind in self.plain:
+            for copies, rows in self.grouped(seat, kind, guesses, True):
+                table[rows] = copies.probabilities(view) * (1 - slips) + slips / table.shape[1]
+        return table
+
+    def grouped(
+        self, seat: int, kind: int, guesses: Guesses, wanted: Any
+    ) -> list[tuple[Copies, Any]]:
+        """The wanted guesses at a class in plain Python, by the copies that answer for them."""
+        (rows,) = ((guesses["kind"] == kind) & wanted).nonzero()
+        points = self.nearest(seat, kind, guesses[rows])
+        return [(self.copies(seat, kind, it), rows[points == it]) for it in set(points.tolist())]
+
+    def nearest(self, seat: int, kind: int, guesses: Guesses) -> Any:
+        """For each guess at a class in plain Python, the point of its support that stands in."""
+        if (seat, kind) not in self.support:
+            informed = self.known.types[self.plain[kind]].model.informed
+            self.support[seat, kind] = self.spread(kind, _POINTS)[: None if informed else 1]
+        support = self.support[seat, kind]
+        gaps = (guesses["task"][:, None] != support["task"]) * 1e6
+        for name in self.format.parameters:
+            gaps += (guesses[name][:, None] - support[name]) ** 2
+        return gaps.argmin(axis=1)
+
+    def copies(self, seat: int, kind: int, point: int) -> Copies:
+        """The class as it would be by now, had it sat there with those hidden values."""
+        support, key = self.support[seat, kind], (seat, kind, point)
+        if key not in self._copies:
+            rng, most = self._rng.spawn(1)[0], max(min(_MOST_COPIES // len(support), 32), 2)
+            build = partial(self._build, self.plain[kind], seat, support[point], rng)
+            self._copies[key] = Copies(build, self.ask, rng, most)
+        copies = self._copies[key]
+        for step in self.history[copies.steps :]:
+            floor = 1e-3 + self.slips / self.known.actions
+            copies.follow(self.witness(step, support[point]), int(step.actions[seat]), floor)
+        return copies
+
+    def check(self, guesses: Guesses, view: Any, axes: int) -> None:
+        """Compiled code does not check its indices."""
+        if not self.format.fits(guesses) or guesses.ndim != axes:
+            raise ValueError(f"guesses should come from make_guesses, and have {axes} axes")
+        limits = self.kind_count, len(self.known.tasks), self.target_count(view)
+        if not within_limits(guesses.ravel(), *limits):
+            raise ValueError(
+                "a guess's kind should be from 0 to {}, its task from 0 to {} and its target "
+                "from -1 to {}".format(*(limit - 1 for limit in limits))
+            )
+
+    def at(self, view: Any) -> Scene:
+        """A scene of this view to ask types in. It lasts until the next is asked for."""
+        if view is not self._scene[0]:
+            self._scene = view, self.scene(view, self.stream, self._scene[1])
+        return self._scene[1]
+
+    def specialised(self, function: Function) -> Function:
+        return specialised(function, self.classes)
+
+    # What a world may say differently.
+
+    def scene(self, view: Any, stream: Stream, spare: Scene = None) -> Scene:
+        """A scene whose present is this view. It may take over the arrays of a spare one."""
+        raise NotImplementedError
+
+    def new_episode(self, rng: np.random.Generator) -> Any:
+        """The opening view of a game for practice."""
+        return self.known.rules.start(rng)
+
+    def live(self, model: CompiledType, briefing: Briefing[Any], truth: Truth) -> Policy[Any]:
+        return Live(briefing, self, model, self.format.true(truth.setup, briefing.seat))
+
+    def target_count(self, view: Any) -> int:
+        return 0
+
+    def scale(self, view: Any) -> float:
+        """What brings the rewards that lie ahead to about 1, as the search's constant expects."""
+        return 1.0
+
+    def view_of(self, scene: Scene) -> Any:
+        raise NotImplementedError
+
+    @classmethod
+    def adapt(cls, model: CompiledType) -> CompiledType:
+        """A compiled type, with the methods of `types.compiled` where it was written otherwise."""
+        return model
+
+    def ask(self, policy: Policy[Any], view: Any) -> Floats:
+        if type(policy).act is Policy.act:
+            return np.array(policy.checked_probabilities(view))
+        return self._certainties[valid_action(policy.act(view), self.known.actions, policy.seat)]  # type: ignore[no-any-return]
+
+    def witness(self, transition: Transition[Any], guess: Guess) -> Transition[Any]:
+        """A step that the agent saw, as a teammate would have."""
+        return transition
+
+    def supposed(self, seat: int, name: str, guess: Guess) -> Setup:
+        """The set-up as it would be if a guess were right."""
+        assert self.known.setup
+        setup, seats = self.known.setup, list(self.known.setup.seats)
+        seats[seat] = replace(seats[seat], policy=name)
+        task: dict[str, Any] = {"task": int(guess["task"])} if len(self.known.tasks) > 1 else {}
+        return replace(setup, seats=tuple(seats), **task)
+
+    @cached_property
+    def _certainties(self) -> Floats:
+        return np.eye(self.known.actions)
+
+    def _build(self, name: str, seat: int, guess: Guess, rng: np.random.Generator) -> Policy[Any]:
+        model, options = self.known.types[name]
+        briefing = Briefing(seat, self.known.seats, self.known.actions, options, rng)
+        truth = [Truth(self.supposed(seat, name, guess))] if model.informed else []
+        policy: Policy[Any] = model(briefing, *truth)
+        policy.start(self.opening)
+        return policy
+
+    @classmethod
+    @cache
+    def _library(cls) -> Families:
+        return cls._in_families(cls.library)
+
+    @classmethod
+    def _in_families(cls, models: Sequence[CompiledType]) -> Families:
+        return tuple(tuple(run) for _, run in groupby(map(cls.adapt, models), numba.typeof))

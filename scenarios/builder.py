@@ -1,0 +1,139 @@
+"""Fills the seats of an episode of any world."""
+
+from copy import deepcopy
+from pkgutil import resolve_name
+from typing import Any
+
+import numpy as np
+
+from adhoclab.agents.basic import Noisy, Random
+from adhoclab.agents.briefing import ModelBriefing
+from adhoclab.agents.estimators.checked import Checked
+from adhoclab.agents.learner import Learner
+from adhoclab.agents.types.models import Knowledge, Models, Type
+from adhoclab.scenarios.catalogue import import_member
+from adhoclab.scenarios.schema import Scenario
+from adhoclab.sim.episode import Episode
+from adhoclab.sim.errors import BadInputError, unknown
+from adhoclab.sim.frame import Role, Setup
+from adhoclab.sim.policy import Briefing, Policy, Truth
+from adhoclab.sim.rng import Purpose, generator
+
+
+def build(scenario: Scenario, setup: Setup, seed: int) -> Episode[Any]:
+    policies: list[Policy[Any]] = []
+    builder = _Builder(scenario, Truth(setup, policies), seed)
+    policies += scenario.dressed(setup, [builder.policy(seat) for seat in range(len(setup.seats))])
+    model: Episode[Any] = scenario.model(setup, policies, seed)
+    model.add_metrics(
+        {name: import_member(it, "function") for name, it in scenario.metrics.items()}
+    )
+    return model
+
+
+class _Builder:
+    def __init__(self, scenario: Scenario, truth: Truth, seed: int) -> None:
+        self.scenario, self.truth, self.setup, self.seed = scenario, truth, truth.setup, seed
+        self.teammates = self.setup.seats_of(Role.TEAMMATE)
+
+    def policy(self, seat: int) -> Policy[Any]:
+        me, scenario = self.setup.seats[seat], self.scenario
+        rng = generator(self.seed, Purpose.POLICY, seat)
+        if me.role == Role.PREY:
+            return Random(Briefing(*self._basics(seat), None, rng))
+        table = scenario.teammates if me.role == Role.TEAMMATE else getattr(scenario, me.role)
+        chosen = self._load(
+            me.policy, "teammate type" if seat in self.teammates else me.role, table
+        )
+        briefing = Briefing(*self._basics(seat), chosen.options, rng)
+        if not isinstance(chosen.model, type):
+            models = self._models(seat, {me.policy: chosen}, rng)
+            policy = models.live(chosen.model, briefing, self.truth)
+        elif me.role == Role.TEAMMATE:
+            policy = self._made(chosen.model, briefing)
+        if me.role == Role.TEAMMATE:
+            return Noisy(policy, table.noise) if table.noise else policy
+        told = self._brief(briefing, chosen.model)
+        return Learner(
+            self._made(chosen.model, told) if isinstance(chosen.model, type) else policy, told
+        )
+
+    def _brief(self, briefing: Briefing[Any], model: Any) -> ModelBriefing:
+        """Add models of the types that it believes possible and, for a learner, its estimator."""
+        seat, table, catalogue = (
+            briefing.seat,
+            briefing.options,
+            self.scenario.catalogue("estimator"),
+        )
+        is_learner = self.setup.seats[seat].role == Role.LEARNER
+        name = is_learner and (table.estimator or getattr(model, "default_estimator", None))
+        kind = catalogue.load(name) if name else None
+        public = self.scenario.teammates.model_copy(update={"lineup": None})
+        types = {it: self._load(it, "teammate type", public) for it in table.types}
+        if any(getattr(each, "informed", False) for each in (kind, model)):
+            for it in (self.setup.seats[teammate].policy for teammate in self.teammates):
+                true = self._load(it, "teammate type", public)
+                if is_learner or not isinstance(true.model, type):  # Python would slow an adversary
+                    types.setdefault(it, true)
+        models, estimator = self._models(seat, types, briefing.rng), None
+        if kind:
+            rng = generator(self.seed, Purpose.ESTIMATOR, seat)
+            estimator = self._made(
+                kind, ModelBriefing(*self._basics(seat), table, rng, models=models)
+            )
+            estimator = estimator if name in catalogue.entries else Checked(estimator)
+        return ModelBriefing(**vars(briefing), models=models, estimator=estimator)
+
+    def _models(self, seat: int, types: dict[str, Type], rng: np.random.Generator) -> Models:
+        scenario, seats = self.scenario, len(self.setup.seats)
+        asks = any(getattr(each.model, "informed", False) for each in types.values())
+        known = Knowledge(
+            seat=seat,
+            seats=seats,
+            actions=self.setup.action_count((seat + 1) % seats),
+            own_actions=self.setup.action_count(seat),
+            types=types,
+            noise=scenario.teammates.noise,
+            tasks=getattr(scenario.learner, "prior", None) or (1,) * len(self.setup.task_names),
+            parameter_range=scenario.believed_range(self.setup.seats[seat].role),
+            setup=scenario.blanked(self.setup) if asks else None,
+            rules=scenario.rules(self.setup),
+        )
+        models: Models = resolve_name(scenario.models)(known, rng)
+        return models
+
+    def _load(self, name: str, kind: str, table: Any) -> Type:
+        """What a name stands for, with a table of options that is its own to spoil."""
+        named = self.scenario.types.get(name)
+        if named:
+            model = self.scenario.catalogue("teammate type").load(getattr(named, "class"))
+        else:
+            model = self.scenario.catalogue(kind).load(name)
+        options = deepcopy({**table.options, **named.options} if named else table.options)
+        if isinstance(model, tuple) and not named:
+            return Type(model, table)
+        if hasattr(model, "_fields"):
+            for key in (named.options.keys() if named else set()) - set(model._fields):
+                raise BadInputError(f"types.{name}: {unknown('option', key, model._fields)}")
+            model = _compiled(name, model, options)
+        return Type(model, table.model_copy(update={"options": options}))
+
+    def _made(self, kind: Any, briefing: Briefing[Any]) -> Any:
+        """Only an informed class is handed the truth."""
+        return kind(briefing, self.truth) if kind.informed else kind(briefing)
+
+    def _basics(self, seat: int) -> tuple[int, int, int]:
+        return seat, len(self.setup.seats), self.setup.action_count(seat)
+
+
+def _compiled(name: str, model: Any, options: dict[str, Any]) -> Any:
+    """A compiled type with its options, as the numbers and arrays that compiled code can read."""
+    kind: Any = model if isinstance(model, type) else type(model)
+    values = {**(kind._field_defaults if model is kind else model._asdict()), **options}
+    fields = []
+    for key in kind._fields:
+        value = np.array(values.get(key), float if kind.__annotations__.get(key) is float else None)
+        if key not in values or value.dtype.kind not in "biuf":
+            raise BadInputError(f"{name}: give the option {key} as a number, or a list of them")
+        fields.append(value if value.ndim else value.item())
+    return kind(*fields)

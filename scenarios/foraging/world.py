@@ -1,0 +1,41 @@
+"""The world `foraging`."""
+
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from adhoclab.scenarios.catalogue import Catalogue
+from adhoclab.scenarios.foraging import names
+from adhoclab.scenarios.foraging.schema import ForagingScenario
+
+if TYPE_CHECKING:
+    from adhoclab.sim.episode import Episode
+
+
+class Foraging(ForagingScenario):
+    setup_class = "adhoclab.sim.foraging.setup:ForagingSetup"
+    model_class = "adhoclab.sim.foraging.model:ForagingModel"
+    models = "adhoclab.agents.foraging.models:ForagingModels"
+    observer = "adhoclab.envs.worlds:ForagingObserver"
+
+    @classmethod
+    def catalogues(cls) -> tuple[Catalogue, ...]:
+        return names.LEARNERS, names.ESTIMATORS, names.ADVERSARIES, names.TYPES
+
+    def build(self, seed: int) -> "Episode[Any]":
+        from adhoclab.scenarios.foraging.generator import generate
+
+        setup = generate(self, seed)  # first, so that an overfull board does not wait for Mesa
+        from adhoclab.scenarios.builder import build
+
+        return build(self, setup, seed)
+
+    def blanked(self, setup: Any) -> Any:
+        return replace(setup, seats=(), items=())  # fog may hide even where they are
+
+    def dressed(self, setup: Any, policies: list[Any]) -> list[Any]:
+        from adhoclab.agents.foraging.memory import Fogged
+
+        if min(self.learner.radius, self.learner.angle) < 1:
+            for seat in setup.seats_of("learner"):
+                policies[seat] = Fogged(policies[seat])
+        return super().dressed(setup, policies)

@@ -1,0 +1,70 @@
+"""The world `matrix`, and how its episodes are drawn."""
+
+from typing import TYPE_CHECKING, Any
+
+from adhoclab.scenarios.catalogue import Catalogue
+from adhoclab.scenarios.matrix import names
+from adhoclab.scenarios.matrix.games import reply_names
+from adhoclab.scenarios.matrix.schema import MatrixScenario
+from adhoclab.sim.frame import Role, Seat
+from adhoclab.sim.matrix.setup import MatrixSetup
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from adhoclab.sim.episode import Episode
+
+
+class Matrix(MatrixScenario):
+    setup_class = "adhoclab.sim.matrix.setup:MatrixSetup"
+    model_class = "adhoclab.sim.matrix.model:MatrixModel"
+    models = "adhoclab.agents.matrix.teammate:MatrixModels"
+    observer = "adhoclab.envs.worlds:MatrixObserver"
+
+    @classmethod
+    def catalogues(cls) -> tuple[Catalogue, ...]:
+        return names.LEARNERS, names.ESTIMATORS, names.TYPES
+
+    def build(self, seed: int) -> "Episode[Any]":
+        from adhoclab.scenarios.builder import build
+        from adhoclab.sim.rng import Purpose, generator
+
+        rng, types = generator(seed, Purpose.ROSTER), self.teammates.types
+        task, teammate = int(rng.integers(self.shape[0])), types[rng.integers(len(types))]
+        game_seed = seed if self.game_seed is None else self.game_seed
+        setup = MatrixSetup(
+            max_steps=self.max_steps,
+            seats=(Seat(Role.LEARNER, self.learner.policy), Seat(Role.TEAMMATE, teammate)),
+            believed_types=self.learner.types,
+            task=self.task - 1 if isinstance(self.task, int) else task,
+            memory=self.memory,
+            noise=self.teammates.noise,
+            discount=self.discount,
+            **_tables(self, generator(game_seed, Purpose.BOARD)),
+        )
+        return build(self, setup, seed)
+
+    def rules(self, setup: Any) -> Any:
+        from adhoclab.sim.matrix.game import rules_of
+
+        return rules_of(setup)
+
+
+def _tables(scenario: MatrixScenario, rng: "Generator") -> dict[str, Any]:
+    """The written game, or one with payoffs uniform in [-1, 1]."""
+    if game := scenario.game:
+        return {
+            "task_names": tuple(task.name for task in game.tasks),
+            "actions": game.actions,
+            "replies": game.replies,
+            "payoffs": tuple(task.payoffs for task in game.tasks),
+        }
+    assert scenario.players
+    payoffs = rng.uniform(-1, 1, scenario.shape)
+    actions = tuple(f"a{number + 1}" for number in range(payoffs.shape[1]))
+    return {
+        "task_names": tuple(f"t{number + 1}" for number in range(len(payoffs))),
+        "actions": actions,
+        "replies": reply_names(actions, scenario.players),
+        "payoffs": tuple(tuple(map(tuple, table)) for table in payoffs.tolist()),
+    }

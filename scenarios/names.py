@@ -1,0 +1,27 @@
+"""The names that every world has: its learners and estimators know no world."""
+
+from adhoclab.scenarios.catalogue import Entry
+
+_IN = "adhoclab.agents."
+
+ESTIMATOR = _IN + "estimators.base:Estimator"
+RANDOM = Entry(_IN + "basic:Random", "Acts at random: the floor")
+SEARCHES = {
+    "uct-h": Entry(_IN + "planners.uct:UctH", "Tree search over its own action histories"),
+    "uct": Entry(_IN + "planners.uct:Uct", "Tree search with a node for each successor state"),
+}
+LEARNERS = {
+    **SEARCHES,
+    "plastic": Entry(_IN + "planners.uct:Plastic", "uct, by default with the estimator plastic"),
+    "oracle": Entry(_IN + "planners.uct:Told", "uct, by default told the truth: the ceiling"),
+    "q-learning": Entry(_IN + "planners.q_learning:QLearner", "Learns from reward alone"),
+    "random": RANDOM,
+}
+ESTIMATORS = {
+    "bayes": Entry(_IN + "estimators.weighted:Bayes", "Bayes' rule, from every action"),
+    "plastic": Entry(_IN + "estimators.weighted:Plastic", "Polynomial weights, which forgive"),
+    "forecaster": Entry(_IN + "estimators.weighted:Forecasting", "Exponential weights"),
+    "pomcp": Entry(_IN + "estimators.pomcp:Pomcp", "POMCP's joint particle filter"),
+    "prior": Entry(_IN + "estimators.bounds:Prior", "Never learns: the floor"),
+    "oracle": Entry(_IN + "estimators.bounds:Oracle", "Is told the truth: the ceiling"),
+}
