@@ -122,9 +122,11 @@ def write(lab):
 def batch(lab):
     """Plays a learner for one step an episode. Further keywords are the learner's options."""
 
-    def run(policy, out="out", episodes=1, scheduler=None, workers=None, **options):
+    def run(policy, out="out", episodes=1, scheduler=None, workers=1, **options):
         settings = {"max_steps": 1, "learner": {"policy": policy, "options": options}}
         experiment = {"scenario": "ecommerce", "set": settings, "episodes": episodes}
+        experiment["figures"] = [{"metric": "reward"}]
+        workers = None if scheduler else workers
         return adhoclab.batch(experiment, out, scheduler=scheduler, workers=workers, quiet=True)
 
     return run

@@ -43,7 +43,7 @@ def test_a_checkpoint_overwritten_during_a_batch_stops_it(write, batch):
     train = "self.rng.random() < 0.2 and os.system('echo 1 > a.pt')"
     write("mine.py", "import os", agent=f"{train}; return int(open({OPTION}).read())")
     with pytest.raises(BadInputError, match=r"a\.pt has changed"):
-        batch("mine:Mine", episodes=30, workers=1, where="a.pt")
+        batch("mine:Mine", episodes=30, where="a.pt")
     assert 0 < len(Results("out").episodes) < 30
 
 

@@ -3,7 +3,6 @@
 import importlib
 import os
 import shutil
-import subprocess
 import sys
 import zipfile
 from pathlib import Path
@@ -91,7 +90,7 @@ def edit_and_die():
     write("mine.py", head, agent=act)
     write("next.py", agent="return 1")
     with pytest.raises(BadInputError, match="the module mine has changed"):
-        batch("mine:Mine", episodes=30, workers=1)
+        batch("mine:Mine", episodes=30)
     assert 0 < len(Results("out").episodes) < 30
 
 
@@ -113,17 +112,11 @@ def test_code_may_be_mended_until_it_has_played(lab, write):
     assert run() == 2
 
 
-def test_an_edit_to_the_product_is_named(lab, batch):
+def test_an_edit_to_the_product_is_named(lab, write, batch, monkeypatch):
     batch("random")
     unwanted = shutil.ignore_patterns("__pycache__")
-    shutil.copytree(Path(adhoclab.__file__).parent, lab / "pulled/adhoclab", ignore=unwanted)
-    with (lab / "pulled/adhoclab/sim/errors.py").open("a") as file:
-        file.write("# edited")
-    (lab / "e.toml").write_text(
-        'scenario = "ecommerce"\nset = { max_steps = 1, learner.policy = "random" }'
-    )
-    words = [sys.executable, "-m", "adhoclab", "batch", "e.toml", "--out", "out", "--workers", "1"]
-    environment = os.environ | {"PYTHONPATH": str(lab / "pulled")}
-    done = subprocess.run(words, env=environment, capture_output=True, text=True)
-    assert done.returncode == 2
-    assert "the module adhoclab.sim.errors has changed" in done.stderr
+    shutil.copytree(Path(adhoclab.__file__).parent, lab / "pulled", ignore=unwanted)
+    monkeypatch.setattr(adhoclab.__spec__, "submodule_search_locations", [str(lab / "pulled")])
+    write("pulled/sim/errors.py", "# edited")
+    with pytest.raises(BadInputError, match=r"the module adhoclab\.sim\.errors has changed"):
+        batch("random")

@@ -1,4 +1,4 @@
-"""A batch in a process of its own, and what can happen to it."""
+"""What can happen to a batch while it runs."""
 
 import os
 import re
@@ -7,7 +7,9 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from threading import Thread
 
+import psutil
 import pytest
 
 from adhoclab.experiments import pace, runner
@@ -38,9 +40,9 @@ def launch(lab):
     """Starts the batch, and gives a function that waits for it and for every process under it."""
     batches = []
 
-    def start(prepare=None):
+    def start():
         words = [sys.executable, "-m", "adhoclab", *BATCH]
-        batch = subprocess.Popen(words, stdout=subprocess.PIPE, process_group=0, preexec_fn=prepare)
+        batch = subprocess.Popen(words, stdout=subprocess.PIPE, process_group=0)
         batches.append(batch)
 
         def status():
@@ -55,26 +57,31 @@ def launch(lab):
             os.killpg(batch.pid, signal.SIGKILL)
 
 
-@pytest.mark.parametrize(
-    ("send", "number", "expected"),
-    [
-        (os.kill, signal.SIGKILL, -9),
-        (os.kill, signal.SIGTERM, 130),
-    ],
-)
-def test_a_signal_loses_nothing_and_leaves_nothing(
-    lab, launch, command, rows_of, undisturbed, send, number, expected
+def test_a_killed_batch_loses_nothing_and_leaves_nothing(
+    lab, launch, command, rows_of, undisturbed
 ):
     (lab / "hang").touch()
     pid, status = launch()
     until(lambda: (lab / "hanging").exists() and saved())
     before = saved()
-    send(pid, number)
-    assert status() == expected
+    os.kill(pid, signal.SIGKILL)
+    assert status() == -signal.SIGKILL
     assert before <= saved() < len(undisturbed)
     (lab / "hang").unlink()
     assert command(*BATCH) == 0
     assert rows_of("out") == undisturbed
+
+
+def test_sigterm_saves_what_was_played_and_ends_a_worker_that_hangs(lab, command):
+    def terminate():
+        until((lab / "hanging").exists)
+        os.kill(os.getpid(), signal.SIGTERM)
+
+    (lab / "hang").touch()
+    Thread(target=terminate).start()
+    assert command(*BATCH) == 130
+    assert saved()
+    assert not psutil.pid_exists(int((lab / "started").read_text().split()[-1]))
 
 
 def test_ctrl_c_keeps_the_episodes_under_way(lab, launch, capfd):
@@ -93,12 +100,11 @@ def test_a_slow_seed_is_named_and_a_killed_worker_is_replaced(
 ):
     def name_and_kill(progress, episode):
         name_slow(progress, episode)
-        (lab / "hang").unlink(missing_ok=True)
-        for worker in set((lab / "started").read_text().split()) - killed:
-            killed.add(worker)
-            os.kill(int(worker), signal.SIGKILL)
+        if (lab / "hanging").exists() and (lab / "hang").exists():
+            (lab / "hang").unlink()
+            os.kill(int((lab / "started").read_text().split()[-1]), signal.SIGKILL)
 
-    name_slow, killed = Progress.name_slow, set()
+    name_slow = Progress.name_slow
     monkeypatch.setattr(Progress, "name_slow", name_and_kill)
     monkeypatch.setattr(runner, "WATCH_SECONDS", 0)
     monkeypatch.setattr(pace, "SLOW_SECONDS", 1)
@@ -111,9 +117,14 @@ def test_a_slow_seed_is_named_and_a_killed_worker_is_replaced(
     assert named.isdisjoint(row["seed"] for row in lucky if row["variant"] == "mine")
 
 
-def test_a_full_disk_stops_it_with_what_was_saved(launch, command, rows_of, undisturbed):
-    _, status = launch(lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (90_000, 90_000)))
-    assert status() == 1
+def test_a_full_disk_stops_it_with_what_was_saved(command, rows_of, undisturbed, capsys):
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (90_000, usual[1]))
+    try:
+        assert command(*BATCH) == 1
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert "results.sqlite" in capsys.readouterr().err
     assert 0 < saved() < len(undisturbed)
     assert command(*BATCH) == 0
     assert rows_of("out") == undisturbed
