@@ -1,7 +1,7 @@
 """Batches: two workers against one, the time outside the episodes, and the cost of a report.
 
-`rows` calls `adhoclab.batch` with everything imported. With `--full`, whole commands are timed
-instead, start-up included, at 10,000 and 100,000 episodes. That takes a few minutes.
+`rows` calls `adhoclab.batch` with everything imported, though each worker imports for itself. With
+`--full`, whole commands are timed instead, at 10,000 and 100,000 episodes. That takes minutes.
 """
 
 import os
