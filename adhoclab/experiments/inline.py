@@ -4,6 +4,7 @@ import dis
 import hashlib
 import io
 import pickle
+import re
 import sys
 from collections.abc import Iterator
 from copyreg import dispatch_table
@@ -15,8 +16,10 @@ import cloudpickle
 
 from adhoclab.sim.errors import BadInputError
 
-# What Python keeps in a class for itself. It varies with the class's place in its file, or its use.
-_INCIDENTAL = {"__dict__", "__firstlineno__", "__slotnames__", "__weakref__", "_abc_impl"}
+# What Python and pydantic keep in a class for themselves. It varies from one process to the next.
+_INCIDENTAL = re.compile(
+    r"__(dict|firstlineno|signature|slotnames|weakref|pydantic_(?!fields__)\w+)__|_abc_impl"
+)
 _CACHED = type(lru_cache(print))
 
 
@@ -110,7 +113,9 @@ class _Outliner:
         if value.__module__ not in _by_value() and "<" not in value.__qualname__:
             return [value.__module__, value.__qualname__]
         if isinstance(value, type):
-            members = sorted(item for item in vars(value).items() if item[0] not in _INCIDENTAL)
+            members = sorted(
+                item for item in vars(value).items() if not _INCIDENTAL.fullmatch(item[0])
+            )
             return [value.__bases__, *members]
         names = sorted(set(_globals_of(value.__code__)) & value.__globals__.keys())
         cells = [cell.cell_contents for cell in value.__closure__ or ()]

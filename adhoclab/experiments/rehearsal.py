@@ -21,11 +21,19 @@ def rehearse(sweep: Sweep, jobs: Sequence[Job], supervisor: Supervisor) -> None:
             timeout = min(job.timeout or MAX_BUILD_SECONDS, MAX_BUILD_SECONDS)
             with blaming(describe(combination.labels) or sweep.scenario):
                 try:
-                    metrics = supervisor.call(worker.rehearse, job._replace(timeout=timeout))
+                    found = supervisor.call(worker.rehearse, job._replace(timeout=timeout))
                 except (EpisodeTimeoutError, WorkerDiedError):  # the batch will name the seed
                     return
-            final |= dict.fromkeys(metrics.final)
-            stepwise |= dict.fromkeys(metrics.stepwise)
+            if found is None:
+                continue
+            # Settings are filled in by this process, with the world as it first imported it.
+            if found.defaults != worker.defaults_of(combination.scenario):
+                raise BadInputError(
+                    f"the settings of the world {combination.scenario.world} have been edited "
+                    "since this process imported it; start Python again"
+                )
+            final |= dict.fromkeys(found.final)
+            stepwise |= dict.fromkeys(found.stepwise)
         for number, figure in enumerate(sweep.experiment.figures, 1):
             over_steps = figure.x == STEP or figure.at_step is not None
             kind, known = ("per-step metric", stepwise) if over_steps else ("metric", final)

@@ -41,11 +41,10 @@ _files = FileLog()
 _installed: set[str] = set()
 
 
-class Metrics(NamedTuple):
-    """The names of the numbers that a combination measures."""
-
-    final: list[str]
+class Rehearsed(NamedTuple):
+    final: list[str]  # the names of the numbers in a result
     stepwise: list[str]
+    defaults: dict[str, Any]  # of the world's settings, as this process has loaded it
 
 
 def initialize(lifeline: Connection, stopwatch: str) -> None:
@@ -80,7 +79,7 @@ def play(job: Job) -> Reply:
     return Reply(outcomes, frozenset([*sources, *_files.outputs()]), seconds)
 
 
-def rehearse(job: Job) -> Metrics:
+def rehearse(job: Job) -> Rehearsed | None:
     """Build the first episode. Only bad input is raised: the batch reports any other error."""
     _modules.begin(job)
     _files.begin(job)
@@ -91,11 +90,16 @@ def rehearse(job: Job) -> Metrics:
     except BadInputError:
         raise
     except BaseException:
-        return Metrics([], [])
+        return None
     finally:
         _watch.stop()
     numbers = [name for name, value in fields.items() if isinstance(value, Real | None)]
-    return Metrics([name for name in numbers if name != "seed"], list(episode.metrics))
+    final = [name for name in numbers if name != "seed"]
+    return Rehearsed(final, list(episode.metrics), defaults_of(_unpickled(job.scenario)))
+
+
+def defaults_of(scenario: "Scenario") -> dict[str, Any]:
+    return type(scenario).model_construct().model_dump(warnings=False)
 
 
 def _play(job: Job, seed: int) -> Outcome:

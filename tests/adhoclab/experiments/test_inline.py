@@ -1,6 +1,7 @@
 """Classes of a script or a notebook."""
 
 import sys
+from pathlib import Path
 from types import ModuleType
 
 import pytest
@@ -69,6 +70,15 @@ def test_a_change_to_anything_that_it_uses_changes_its_digest(notebook, old, new
     digests = []
     for cell in (CELL, CELL, CELL.replace(old, new)):
         notebook(cell)
+        digests.append(define("__main__:Mine").digest)
+    assert digests[0] == digests[1] != digests[2]
+
+
+def test_a_world_is_known_by_its_rules_and_settings(notebook):
+    source = (Path(__file__).parents[3] / "examples/world.py").read_text(encoding="utf-8")
+    digests = []
+    for cell in (source, source, source.replace("(11, 11)", "(9, 9)")):
+        notebook(cell + "\nMine = Rendezvous")(world="__main__:Mine")
         digests.append(define("__main__:Mine").digest)
     assert digests[0] == digests[1] != digests[2]
 

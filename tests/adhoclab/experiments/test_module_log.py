@@ -120,3 +120,20 @@ def test_an_edit_to_the_product_is_named(lab, write, batch, monkeypatch):
     write("pulled/sim/errors.py", "# edited")
     with pytest.raises(BadInputError, match=r"the module adhoclab\.sim\.errors has changed"):
         batch("random")
+
+
+def test_a_world_plays_as_edited_or_is_refused(write):
+    def play(out):
+        settings = {"world": "edited_world:Rendezvous", "learner.policy": "random", "max_steps": 2}
+        experiment = {"scenario": "world.toml", "set": settings, "episodes": 1}
+        return adhoclab.batch(experiment, out, quiet=True)
+
+    source = (Path(__file__).parents[3] / "examples/world.py").read_text(encoding="utf-8")
+    write("world.toml")
+    write("edited_world.py", source)
+    assert len(play("first").episodes) == 1
+    write("edited_world.py", source.replace("width, height = self.size", "raise KeyError('new')"))
+    assert "KeyError: 'new'" in play("second").failures["error"][0]
+    write("edited_world.py", source.replace("(11, 11)", "(12, 12)"))
+    with pytest.raises(BadInputError, match="start Python again"):
+        play("third")
