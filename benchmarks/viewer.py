@@ -9,12 +9,12 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from adhoclab.cli.viewing import footage_from
+from adhoclab.cli.viewing import open_source
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.sim.recording import write_recording
 from adhoclab.viz.export import Cut, export
+from adhoclab.viz.instant import Look
 from adhoclab.viz.options import Overlay
-from adhoclab.viz.scene import Look
 from adhoclab.viz.window.playback import Playback
 from adhoclab.viz.window.viewer import Viewer
 
@@ -47,14 +47,14 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
 
 
 def _record(path: Path, overrides: dict[str, object]) -> Path:
-    footage = footage_from("foraging", load_scenario("foraging", overrides), 0)
-    write_recording(path, footage.settings, 0, footage.setup, footage.frames)
+    source = open_source("foraging", load_scenario("foraging", overrides), 0)
+    write_recording(path, source.settings, 0, source.setup, source.frames)
     return path
 
 
 def _open(path: Path, size: tuple[int, int]) -> Viewer:
-    playback = Playback(footage_from(path.name, path, None), Look(frozenset(Overlay)))
-    playback.reel.thread.join()
+    playback = Playback(open_source(path.name, path, None), Look(frozenset(Overlay)))
+    playback.buffer.thread.join()
     return Viewer(playback, size)
 
 
@@ -72,7 +72,9 @@ def _frame_seconds(viewer: Viewer, positions: Iterable[float]) -> list[float]:
 def _drawing(path: Path) -> Iterator[tuple[str, str, str, str]]:
     for width, height in ((1280, 720), (1920, 1080)):
         viewer = _open(path, (width, height))
-        seconds = _frame_seconds(viewer, (viewer.playback.reel.last * i / 200 for i in range(200)))
+        seconds = _frame_seconds(
+            viewer, (viewer.playback.buffer.last * i / 200 for i in range(200))
+        )
         rate = len(seconds) / sum(seconds)
         yield (
             f"Window, the paper's setting, all overlays, {width}×{height}, off screen",
@@ -84,7 +86,7 @@ def _drawing(path: Path) -> Iterator[tuple[str, str, str, str]]:
 
 def _scrubbing(path: Path) -> tuple[str, str, str, str]:
     viewer = _open(path, (1280, 720))
-    last = viewer.playback.reel.last
+    last = viewer.playback.buffer.last
     slowest = _frame_seconds(viewer, random.Random(0).sample(range(last + 1), 100))[-1]
     return (
         f"Scrubbing a {last}-step recording, the slowest of 100 jumps",
@@ -105,8 +107,8 @@ def _exporting(path: Path) -> Iterator[tuple[str, str, str, str]]:
     out = path.with_suffix(".gif")
 
     def per_step(steps: int) -> float:
-        footage, cut = footage_from(path.name, path, None), Cut(stop=steps, size=SMALL)
-        return _cpu_seconds(lambda: export(footage, out, Look(), cut)) / steps * 1000
+        source, cut = open_source(path.name, path, None), Cut(stop=steps, size=SMALL)
+        return _cpu_seconds(lambda: export(source, out, Look(), cut)) / steps * 1000
 
     def megabytes(steps: int) -> float:
         command = [sys.executable, "-m", "adhoclab", "export", path, out, "--size", "640x360"]

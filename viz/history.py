@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from adhoclab.sim.arrays import Floats
-from adhoclab.viz.style import Spot
+from adhoclab.viz.drawing.style import Spot
 
 MAX_SAMPLES = 128  # a longer episode keeps every second step, then every fourth, and so on
 

@@ -10,11 +10,11 @@ from pygame import FRect
 
 from adhoclab.sim.frame import Frame, Setup
 from adhoclab.sim.matrix.setup import MatrixSetup
-from adhoclab.viz import style
-from adhoclab.viz.board import Board
-from adhoclab.viz.canvas import Canvas, cut
+from adhoclab.viz.drawing import style
+from adhoclab.viz.drawing.canvas import Canvas, cut
+from adhoclab.viz.drawing.painter import Painter
 from adhoclab.viz.history import History
-from adhoclab.viz.scene import Look, Scene
+from adhoclab.viz.instant import Instant, Look
 from adhoclab.viz.worlds import artist_for
 
 SIZE = (640, 688)  # multiples of 16, as video encoders like
@@ -28,7 +28,7 @@ class Monitor:
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
-        self.artist = None if isinstance(setup, MatrixSetup) else artist_for(setup)
+        self.artist = artist_for(setup) if getattr(setup, "size", None) else None
 
     def pixels(self, frame: Frame) -> NDArray[np.uint8]:
         """As [row, column, RGB]."""
@@ -40,17 +40,23 @@ class Monitor:
         inside = canvas.area.inflate(-2 * _MARGIN, -2 * _MARGIN)
         header = inside.move_to(h=_HEADER - _MARGIN)
         stage = inside.move_to(y=inside.y + _HEADER, h=inside.h - _HEADER)
-        title = self.setup.world
+        title = self.setup.world.rpartition(":")[2]
         if self.artist:
             minds = [{key: mind[key] for key in mind.keys() & _PLAIN_FACTS} for mind in frame.minds]
             frame = replace(frame, minds=tuple(minds))
-            scene = Scene(self.setup, History(), Look(), frame, frame)
-            lens = scene.look.camera.lens(self.artist.size, stage, canvas.scale)
+            instant = Instant(self.setup, History(), Look(), frame, frame)
+            lens = instant.look.camera.lens(self.artist.size, stage, canvas.scale)
             with canvas.clipped(lens.visible):
-                self.artist.draw(Board(canvas, lens, self.artist.size, self.artist.torus), scene)
+                self.artist.draw(
+                    Painter(canvas, lens, self.artist.size, self.artist.torus), instant
+                )
         elif isinstance(self.setup, MatrixSetup):
             title = f"matrix, task {self.setup.task + 1}"
             _draw_payoffs(canvas, stage, self.setup, frame)
+        else:  # a user's world with no grid
+            for line, (name, value) in enumerate(list(frame.state.items())[:16]):
+                row = stage.move_to(y=stage.y + 2 * _WORDS * line, h=2 * _WORDS)
+                canvas.text(f"{name} = {np.asarray(value).tolist()}", row, _WORDS, style.MUTED)
         canvas.text(title, header.move_to(w=header.w / 2), _WORDS, bold=True)
         progress = f"step {frame.step}  ·  reward {round(frame.metrics['reward'], 2):g}"
         canvas.text(progress, header, _WORDS, align="midright")

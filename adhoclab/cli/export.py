@@ -58,10 +58,10 @@ def export(
     from rich.progress import MofNCompleteColumn, Progress, SpinnerColumn, TimeElapsedColumn
 
     from adhoclab.viz import export as exporting
-    from adhoclab.viz.scene import Look
+    from adhoclab.viz.instant import Look
 
-    footage = viewing.footage_from(source, checked, seed)
-    if inspect is not None and inspect >= (seats := len(footage.setup.seats)):
+    episode = viewing.open_source(source, checked, seed)
+    if inspect is not None and inspect >= (seats := len(episode.setup.seats)):
         raise BadInputError(f"--inspect should be from 0 to {seats - 1}, not {inspect}")
     look = Look(shown, truth=not hide_truth, selected=inspect)
     cut = exporting.Cut(start, stop, smooth, speed, pixels)
@@ -70,8 +70,8 @@ def export(
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
-        footage = replace(footage, frames=iter(bar.track(footage.frames)))
-        made = exporting.export(footage, out, look, cut)
+        episode = replace(episode, frames=iter(bar.track(episode.frames)))
+        made = exporting.export(episode, out, look, cut)
     if made.notice:
         print(made.notice, file=sys.stderr)
     steps = f"step {made.last}" if kind == "png" else f"steps {start} to {made.last}"

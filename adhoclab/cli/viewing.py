@@ -14,7 +14,7 @@ from adhoclab.viz.options import DEFAULT_OVERLAYS, Overlay
 
 if TYPE_CHECKING:
     from adhoclab.scenarios.schema import Scenario
-    from adhoclab.viz.footage import Footage
+    from adhoclab.viz.source import FrameSource
 
 SMALLEST, LARGEST = (640, 360), (3840, 2160)
 USUAL_OVERLAYS = ",".join(overlay for overlay in Overlay if overlay in DEFAULT_OVERLAYS)
@@ -69,18 +69,18 @@ def source_from(source: str, seed: int | None, assignments: list[str] | None) ->
     return Path(source)
 
 
-def footage_from(name: str, source: "Scenario | Path", seed: int | None) -> "Footage":
+def open_source(name: str, source: "Scenario | Path", seed: int | None) -> "FrameSource":
     from adhoclab.scenarios.replay import stream_recording
-    from adhoclab.viz.footage import Footage
+    from adhoclab.viz.source import FrameSource
 
     title = Path(name.strip()).stem
     if isinstance(source, Path):
         header, setup, frames = stream_recording(source)
-        return Footage(title, header.settings, header.seed, setup, frames)
+        return FrameSource(title, header.settings, header.seed, setup, frames)
 
-    def with_seed(seed: int) -> Footage:
+    def with_seed(seed: int) -> FrameSource:
         model = source.build(seed)
-        return Footage(
+        return FrameSource(
             title, source.settings(), seed, model.setup, model.frames(), model.choose, with_seed
         )
 

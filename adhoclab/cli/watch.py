@@ -40,7 +40,7 @@ def watch(
 
     require_pygame_ce()
     from adhoclab.sim.frame import Role
-    from adhoclab.viz.scene import Look
+    from adhoclab.viz.instant import Look
     from adhoclab.viz.window.playback import Playback
     from adhoclab.viz.window.viewer import Viewer, display_was_chosen, has_display
 
@@ -55,14 +55,14 @@ def watch(
                 "for a film, or `adhoclab run` for the results"
             )
 
-    footage = viewing.footage_from(source, checked, seed)
+    episode = viewing.open_source(source, checked, seed)
     if isinstance(checked, Path):  # read it all now, so that damage is refused before it opens
-        footage = replace(footage, frames=iter(list(footage.frames)))
-    if play and not footage.setup.seats_of(Role.LEARNER):
+        episode = replace(episode, frames=iter(list(episode.frames)))
+    if play and not episode.setup.seats_of(Role.LEARNER):
         raise BadInputError(f"{source}: --play needs a learner's seat; set learner.count = 1")
     look = Look(shown, truth=not (hide_truth or play))
     try:
-        Viewer(Playback(footage, look, piloted=play), pixels).run()
+        Viewer(Playback(episode, look, piloted=play), pixels).run()
     except KeyboardInterrupt:
         _leave(130)
     except SystemExit as signalled:

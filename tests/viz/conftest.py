@@ -5,38 +5,38 @@ from itertools import islice
 import pygame
 import pytest
 
-from adhoclab.cli.viewing import footage_from
+from adhoclab.cli.viewing import open_source
 from adhoclab.scenarios.loading import load_scenario
+from adhoclab.viz.instant import Look
 from adhoclab.viz.options import Overlay
-from adhoclab.viz.scene import Look
 from adhoclab.viz.window.playback import Playback
 from adhoclab.viz.window.viewer import Viewer
 
 
 def _live(name="foraging", seed=0, **overrides):
     dotted = {key.replace("__", "."): value for key, value in overrides.items()}
-    return footage_from(name, load_scenario(name, dotted), seed)
+    return open_source(name, load_scenario(name, dotted), seed)
 
 
 @cache
 def _played(name, steps, **overrides):
-    footage = _live(name, **overrides)
-    return footage, list(islice(footage.frames, steps + 1))
+    source = _live(name, **overrides)
+    return source, list(islice(source.frames, steps + 1))
 
 
 @pytest.fixture
 def live():
-    """Footage that is still to be played. In an override, `__` stands for a dot."""
+    """FrameSource that is still to be played. In an override, `__` stands for a dot."""
     return _live
 
 
 @pytest.fixture
 def recorded():
-    """Footage of an episode's first steps, as a recording gives it."""
+    """FrameSource of an episode's first steps, as a recording gives it."""
 
     def make(name="foraging", steps=30, **overrides):
-        footage, frames = _played(name, steps, **overrides)
-        return replace(footage, frames=iter(frames), choose=None, with_seed=None)
+        source, frames = _played(name, steps, **overrides)
+        return replace(source, frames=iter(frames), choose=None, with_seed=None)
 
     return make
 
@@ -90,10 +90,10 @@ def view():
     """Opens a viewer with every overlay on. By default it waits until all frames are in."""
     opened = []
 
-    def make(footage, size=(1280, 720), piloted=False, wait=True, **look):
-        playback = Playback(footage, Look(**{"overlays": frozenset(Overlay), **look}), piloted)
+    def make(source, size=(1280, 720), piloted=False, wait=True, **look):
+        playback = Playback(source, Look(**{"overlays": frozenset(Overlay), **look}), piloted)
         if wait and not piloted:
-            playback.reel.thread.join()
+            playback.buffer.thread.join()
         opened.append(Driven(playback, size))
         pygame.event.clear()
         return opened[-1]
@@ -101,4 +101,4 @@ def view():
     yield make
     for viewer in opened:
         viewer.close()
-        viewer.playback.reel.thread.join()
+        viewer.playback.buffer.thread.join()

@@ -7,9 +7,10 @@ import pytest
 from PIL import Image
 
 from adhoclab.sim.errors import BadInputError
-from adhoclab.viz import film, style
+from adhoclab.viz import film
+from adhoclab.viz.drawing import style
 from adhoclab.viz.export import Cut, export
-from adhoclab.viz.scene import Look
+from adhoclab.viz.instant import Look
 
 SMALL = Cut(size=(640, 360))
 
@@ -54,15 +55,15 @@ def test_an_mp4_of_an_odd_size_has_the_right_frames_and_length(recorded, tmp_pat
 @pytest.mark.parametrize("name", ["a.gif", "a.mp4", "a.png"])
 @pytest.mark.parametrize("failure", [RuntimeError, KeyboardInterrupt])
 def test_a_failed_run_leaves_the_old_file_and_nothing_else(name, failure, recorded, tmp_path):
-    footage, path = recorded(steps=3), tmp_path / name
+    source, path = recorded(steps=3), tmp_path / name
     path.write_text("mine")
 
     def failing():
-        yield from footage.frames
+        yield from source.frames
         raise failure
 
     with pytest.raises(failure):
-        export(replace(footage, frames=failing()), path, Look(), SMALL)
+        export(replace(source, frames=failing()), path, Look(), SMALL)
     assert (list(tmp_path.iterdir()), path.read_text()) == ([path], "mine")
 
 
@@ -76,15 +77,15 @@ def test_a_failed_encoder_is_reported_and_loses_nothing(recorded, tmp_path, monk
 
 
 def test_an_export_holds_only_a_few_frames_at_a_time(recorded, tmp_path):
-    footage, references, most = recorded(), [], []
+    source, references, most = recorded(), [], []
 
     def counted():
-        for frame in footage.frames:
+        for frame in source.frames:
             references.append(weakref.ref(copy := replace(frame)))
             most.append(sum(reference() is not None for reference in references))
             yield copy
 
-    export(replace(footage, frames=counted()), tmp_path / "a.mp4", Look(), SMALL)
+    export(replace(source, frames=counted()), tmp_path / "a.mp4", Look(), SMALL)
     assert len(most) == 31
     assert max(most) <= 5
 

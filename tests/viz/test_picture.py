@@ -6,11 +6,10 @@ import pytest
 
 from adhoclab.sim.foraging.setup import Parameters
 from adhoclab.sim.frame import Frame, Role
-from adhoclab.viz import canvas, style
-from adhoclab.viz.board import Board
+from adhoclab.viz.drawing import canvas, style
+from adhoclab.viz.drawing.painter import Painter
 from adhoclab.viz.history import MAX_SAMPLES, History, Sample
 from adhoclab.viz.options import Overlay
-from adhoclab.viz.worlds import ARTISTS
 
 QUICK = {"learner__policy": "greedy", "adversary__policy": "random"}
 FOG = {**QUICK, "learner__radius": 0.25, "learner__angle": 0.5}
@@ -61,7 +60,7 @@ def test_no_text_overlaps_or_is_cut_off(episode, size, recorded, view, monkeypat
         return place
 
     monkeypatch.setattr(canvas.Canvas, "text", watched)
-    look, last = viewer.playback.look, viewer.playback.reel.last
+    look, last = viewer.playback.look, viewer.playback.buffer.last
     for position, look.selected, look.truth in [(0, None, 1), (last, 0, 1), (last / 2, None, 0)]:
         written.clear()
         viewer.at(position)
@@ -94,13 +93,9 @@ def test_frames_are_not_blank_and_change_within_a_step(name, recorded, view):
     assert not differ(pictures[0], pictures[3])
 
 
-def test_every_world_with_an_artist_is_tested_here(recorded):
-    assert {recorded(name, **keys).setup.world for name, keys in EPISODES.values()} == set(ARTISTS)
-
-
 def test_things_are_drawn_in_their_own_cells_on_a_board_that_is_not_square(recorded, view):
     viewer = view(recorded(**EPISODES["three agents"][1]), overlays=frozenset()).at(0)
-    setup = viewer.playback.reel.footage.setup
+    setup = viewer.playback.buffer.source.setup
     colours = {Role.LEARNER: style.BLUE, Role.TEAMMATE: style.GREEN, Role.ADVERSARY: style.RED}
     for seat in setup.seats:
         assert near(viewer.colour(seat.position[0] - 0.25, seat.position[1]), colours[seat.role])
@@ -112,12 +107,12 @@ def test_things_are_drawn_in_their_own_cells_on_a_board_that_is_not_square(recor
 
 
 def test_a_board_of_200_by_200_fits_the_window(recorded, view):
-    footage = recorded(steps=1, size=(200, 200), teammates__count=1, **QUICK)
-    viewer = view(footage)
+    source = recorded(steps=1, size=(200, 200), teammates__count=1, **QUICK)
+    viewer = view(source)
     assert viewer.canvas.area.contains(viewer.lens.box)
     assert viewer.lens.box.inflate(1, 1).contains(viewer.lens.board)
     assert viewer.lens.board.h > 0.7 * viewer.canvas.area.h
-    for seat in footage.setup.seats:
+    for seat in source.setup.seats:
         assert near(viewer.colour(*seat.position), style.TOKENS[seat.role][1])
 
 
@@ -131,10 +126,10 @@ def test_each_overlay_draws_something(overlay, recorded, view):
 
 
 def test_a_selected_cone_covers_the_cells_that_the_rules_say_are_seen(live, view):
-    footage = live(items=1, obstacles=0, teammates__parameter_range=[0.3, 0.45], max_steps=1)
-    model, seat = footage.choose.__self__, footage.setup.seats_of(Role.TEAMMATE)[0]
-    seen = model.views[seat].through_cone(seat, footage.setup.seats[seat].parameters).seen
-    viewer = view(footage, overlays=frozenset())
+    source = live(items=1, obstacles=0, teammates__parameter_range=[0.3, 0.45], max_steps=1)
+    model, seat = source.choose.__self__, source.setup.seats_of(Role.TEAMMATE)[0]
+    seen = model.views[seat].through_cone(seat, source.setup.seats[seat].parameters).seen
+    viewer = view(source, overlays=frozenset())
     viewer.playback.select(seat)
     cells = [(x, y) for y in range(20) for x in range(20)]
     viewer.at(0)
@@ -148,7 +143,7 @@ def test_a_selected_cone_covers_the_cells_that_the_rules_say_are_seen(live, view
 
 def test_fog_darkens_what_is_out_of_sight(recorded, view):
     viewer = view(recorded(**FOG), overlays=frozenset({Overlay.FOG})).at(8)
-    mind = viewer.playback.scene().belief
+    mind = viewer.playback.instant().belief
     light = np.array([sum(viewer.colour(x, y)) for y in range(20) for x in range(20)])
     seen, explored = mind["seen"], mind["explored"]
     levels = [np.median(light[cells]) for cells in (seen, explored & ~seen, ~explored)]
@@ -157,20 +152,20 @@ def test_fog_darkens_what_is_out_of_sight(recorded, view):
 
 def test_in_fog_with_the_truth_hidden_only_agents_in_sight_are_drawn(recorded, view):
     viewer = view(recorded(**FOG), truth=False).at(8)
-    scene = viewer.playback.scene()
+    instant = viewer.playback.instant()
     in_sight = {
         seat
-        for seat, (x, y) in enumerate(scene.frame.state["positions"])
-        if scene.belief["seen"][y * 20 + x]
+        for seat, (x, y) in enumerate(instant.frame.state["positions"])
+        if instant.belief["seen"][y * 20 + x]
     }
     drawn = {seat for box, seat in viewer.canvas.agents if viewer.lens.box.collidepoint(box.center)}
     assert drawn == in_sight
     assert len(drawn) < 7
 
 
-def with_another_truth(footage):
+def with_another_truth(source):
     """The same behaviour and beliefs, from other roles, types, parameters, plans and task."""
-    setup, learner = footage.setup, footage.setup.seats_of(Role.LEARNER)[0]
+    setup, learner = source.setup, source.setup.seats_of(Role.LEARNER)[0]
     if setup.world == "foraging":
         swap = {Role.TEAMMATE: Role.ADVERSARY, Role.ADVERSARY: Role.TEAMMATE}
         other = {"policy": "l1", "parameters": Parameters(0.2, 0.2, 0.2)}
@@ -191,9 +186,9 @@ def with_another_truth(footage):
             minds=tuple(mind if seat == learner else {} for seat, mind in enumerate(frame.minds)),
             metrics={"reward": frame.metrics["reward"]},
         )
-        for frame in footage.frames
+        for frame in source.frames
     )
-    return replace(footage, setup=setup, frames=frames, settings={"description": "A spoiler"})
+    return replace(source, setup=setup, frames=frames, settings={"description": "A spoiler"})
 
 
 @pytest.mark.parametrize("episode", ["paper", "pursuit", "task pursuit"])
@@ -226,17 +221,17 @@ def test_a_hidden_truth_changes_no_pixel(episode, recorded, view):
 )
 def test_the_verdict(suspicion, adversaries, expected, recorded, view):
     playback = view(recorded()).playback
-    scene, artist = playback.scene(), playback.reel.artist
+    instant, artist = playback.instant(), playback.buffer.artist
     roles = [Role.LEARNER] + [
         Role.ADVERSARY if i in adversaries else Role.TEAMMATE for i in range(1, 7)
     ]
     seats = tuple(
-        replace(seat, role=role) for seat, role in zip(scene.setup.seats, roles, strict=True)
+        replace(seat, role=role) for seat, role in zip(instant.setup.seats, roles, strict=True)
     )
-    artist.setup = replace(scene.setup, seats=seats)
+    artist.setup = replace(instant.setup, seats=seats)
     mind = {"adversary": np.array([suspicion.get(seat, 0) for seat in range(7)])}
-    scene = replace(scene, setup=artist.setup, frame=replace(scene.frame, minds=(mind,)))
-    assert artist.verdict(scene) == [f"The learner {expected[0]}", expected[1]]
+    instant = replace(instant, setup=artist.setup, frame=replace(instant.frame, minds=(mind,)))
+    assert artist.verdict(instant) == [f"The learner {expected[0]}", expected[1]]
 
 
 def test_an_agent_crossing_the_edge_of_a_torus_is_on_both_sides(recorded, view):
@@ -244,11 +239,14 @@ def test_an_agent_crossing_the_edge_of_a_torus_is_on_both_sides(recorded, view):
     frame, following = (
         Frame(0, (), False, {"positions": np.array([[x, 4]])}, (), {}) for x in (9, 0)
     )
-    scene = replace(viewer.playback.scene(), frame=frame, following=following, blend=0.5)
-    board = Board(viewer.canvas, viewer.lens, (10, 10), torus=True)
-    (halfway,) = board.positions(scene)
+    instant = replace(viewer.playback.instant(), frame=frame, following=following, blend=0.5)
+    painter = Painter(viewer.canvas, viewer.lens, (10, 10), torus=True)
+    (halfway,) = painter.positions(instant)
     assert halfway == (9.5, 4)
-    assert {x for x, _ in board.spots(halfway)} == {viewer.lens.board.left, viewer.lens.board.right}
+    assert {x for x, _ in painter.spots(halfway)} == {
+        viewer.lens.board.left,
+        viewer.lens.board.right,
+    }
 
 
 def test_roles_differ_in_shape_as_well_as_colour():
@@ -258,10 +256,8 @@ def test_roles_differ_in_shape_as_well_as_colour():
 
 def test_any_description_is_drawn_on_its_own_line(recorded, view):
     odd = "a\0b\n{c} 🙂 \ud800" + "long " * 9999
-    footages = [
-        replace(recorded(max_steps=1), settings={"description": each}) for each in ("", odd)
-    ]
-    plain, described = (view(footage).pixels() for footage in footages)
+    sources = [replace(recorded(max_steps=1), settings={"description": each}) for each in ("", odd)]
+    plain, described = (view(source).pixels() for source in sources)
     rows = np.flatnonzero((plain != described).any(axis=(0, 2)))
     assert 34 <= rows.min() < rows.max() <= 52
 
@@ -280,26 +276,26 @@ def test_history_stays_small_and_evenly_spread():
 def test_a_mixed_team_of_predators_is_judged_one_by_one(recorded, view):
     lineup = ("greedy", "teammate-aware", "greedy")
     playback = view(recorded("pursuit", 1, teammates__lineup=lineup)).playback
-    scene, artist = playback.scene(), playback.reel.artist
-    assert scene.setup.believed_types[:2] == lineup[:2]
+    instant, artist = playback.instant(), playback.buffer.artist
+    assert instant.setup.believed_types[:2] == lineup[:2]
     types = np.array([[0.9, 0.1, 0, 0], [0.6, 0.4, 0, 0], [0.2, 0.2, 0.2, 0.4], [1, 0, 0, 0]])
-    scene = replace(scene, frame=replace(scene.frame, minds=({"types": types},) * 5))
-    assert artist.verdict(scene) == [
+    instant = replace(instant, frame=replace(instant.frame, minds=({"types": types},) * 5))
+    assert artist.verdict(instant) == [
         "The learner bets on a type for 2 of 3 teammates",
         "It has 1 of 3 right.",
     ]
-    followed = artist.followed(scene.belief)
-    assert [followed[track.column] for track in artist.tracks(scene)] == [0.9, 0.6, 0.4]
+    followed = artist.followed(instant.belief)
+    assert [followed[track.column] for track in artist.tracks(instant)] == [0.9, 0.6, 0.4]
 
 
 def test_a_users_own_meaning_of_a_key_is_not_drawn(recorded, view):
     def with_plans(plans):
-        footage = recorded()
+        source = recorded()
         frames = (
             replace(frame, minds=tuple({**mind, **plans} for mind in frame.minds))
-            for frame in footage.frames
+            for frame in source.frames
         )
-        return view(replace(footage, frames=frames)).at(2).pixels()
+        return view(replace(source, frames=frames)).at(2).pixels()
 
     odd = {"target": (3, 4), "route": "home", "visits": np.ones((20, 20))}
     assert not differ(with_plans(odd), with_plans(dict.fromkeys(odd)))

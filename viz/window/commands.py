@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import pygame
 
-from adhoclab.viz.camera import Camera
+from adhoclab.viz.drawing.camera import Camera
 from adhoclab.viz.options import Overlay
 from adhoclab.viz.window.playback import Playback
 
@@ -40,7 +40,7 @@ def commands(playback: Playback, window: pygame.Window) -> list[list[Command]]:
         Command((key,), f"Play {name}", partial(playback.steer, move), repeats=True)
         for key, move in _MOVES.items()
         for name in [
-            playback.reel.footage.setup.action_names[playback.reel.artist.moves.index(move)]
+            playback.buffer.source.setup.action_names[playback.buffer.artist.moves.index(move)]
         ]
     ]
     return [steering] + [
@@ -60,14 +60,14 @@ def _moving(playback: Playback) -> list[Command]:
         Command(("down", "["), "Slower", partial(speed, -1), "Slower"),
         Command(("up", "]"), "Faster", partial(speed, 1), "Faster"),
         Command(("home",), "Go to the start", partial(seek, 0)),
-        Command(("end",), "Go to the latest step", lambda: seek(playback.reel.last)),
+        Command(("end",), "Go to the latest step", lambda: seek(playback.buffer.last)),
     ]
     paced = ("Play or pause", "Slower", "Faster")  # a pilot sets the pace by moving
     return [each for each in moving if not (playback.piloted and each.meaning in paced)]
 
 
 def _looking(playback: Playback) -> list[Command]:
-    look, artist = playback.look, playback.reel.artist
+    look, artist = playback.look, playback.buffer.artist
     looking = [
         Command(
             (key,), meaning, partial(playback.toggle, name), name.title(), name in look.overlays
@@ -111,5 +111,5 @@ def _others(playback: Playback, window: pygame.Window) -> list[Command]:
         Command(("h", "?", "f1"), "Help", playback.toggle_help, "Help", playback.helping),
         Command(("q",), "Quit", partial(pygame.event.post, pygame.Event(pygame.QUIT))),
     ]
-    live = playback.reel.footage.with_seed is not None
+    live = playback.buffer.source.with_seed is not None
     return [each for each in others if live or each.run != playback.next_seed]

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 from pygame import FRect
 
-from adhoclab.viz import style
-from adhoclab.viz.canvas import Canvas, cut
-from adhoclab.viz.style import Spot
+from adhoclab.viz.drawing import style
+from adhoclab.viz.drawing.canvas import Canvas, cut
+from adhoclab.viz.drawing.style import Spot
 from adhoclab.viz.window.commands import Command
 from adhoclab.viz.window.playback import Playback
 
@@ -23,18 +23,18 @@ _MOUSE = (
 
 def draw_timeline(canvas: Canvas, line: FRect, playback: Playback) -> FRect:
     """It spans the steps played so far. Returns the box in which a click seeks."""
-    reel = playback.reel
-    status = f"{reel.last} steps{' so far' if reel.ending is None else ''}"
-    if reel.is_thinking and playback.position == reel.last:
+    buffer = playback.buffer
+    status = f"{buffer.last} steps{' so far' if buffer.ending is None else ''}"
+    if buffer.is_thinking and playback.position == buffer.last:
         status = "thinking…"
     if not playback.piloted:
         status += f"  ·  {playback.speed} a second"
     canvas.text(status, line, 12, style.MUTED, "midright")
     track = FRect(line.x + 6, line.centery - 2, line.w - 250, 4)
-    per_step = track.w / max(reel.last, 1)
+    per_step = track.w / max(buffer.last, 1)
     canvas.box(track, style.LINE, 2)
     canvas.box(FRect(track.topleft, (playback.position * per_step, track.h)), style.BLUE, 2)
-    for x in {round(event.step * per_step) for event in reel.history.events_in(-1, reel.last)}:
+    for x in {round(event.step * per_step) for event in buffer.history.events_in(-1, buffer.last)}:
         canvas.stamp(style.DIAMOND, (track.x + x, track.centery), 5, style.YELLOW)
     knob = track.x + playback.position * per_step, track.centery
     canvas.stamp(style.CIRCLE, knob, 8, style.TEXT)

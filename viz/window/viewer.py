@@ -7,9 +7,9 @@ from collections.abc import Callable
 import pygame
 from pygame import FRect
 
-from adhoclab.viz.canvas import PAGE_SIZE, Canvas
+from adhoclab.viz.drawing.canvas import PAGE_SIZE, Canvas
+from adhoclab.viz.drawing.style import Spot
 from adhoclab.viz.picture import MARGIN, draw_picture
-from adhoclab.viz.style import Spot
 from adhoclab.viz.window import controls
 from adhoclab.viz.window.commands import ZOOM_STEP, commands
 from adhoclab.viz.window.playback import Playback
@@ -38,7 +38,7 @@ class Viewer:
         pygame.display.init()
         if pygame.display.get_driver() == "x11":  # where a direct copy beats going through OpenGL
             os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        title = f"adhoclab: {playback.reel.footage.title}"
+        title = f"adhoclab: {playback.buffer.source.title}"
         self.window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
         self.window.minimum_size = SMALLEST_WINDOW
         pygame.key.set_repeat(300, 60)
@@ -60,7 +60,7 @@ class Viewer:
             self.close()
 
     def close(self) -> None:
-        self.playback.reel.close()
+        self.playback.buffer.close()
         self.window.destroy()
         for thread in threading.enumerate():
             if thread.name == "saving":
@@ -71,10 +71,16 @@ class Viewer:
         events = pygame.event.get()
         for event in events:
             self._take(event)
-        playback, reel = self.playback, self.playback.reel
+        playback, buffer = self.playback, self.playback.buffer
         playback.advance(seconds)
-        showing = playback.position, playback.is_playing, playback.caption(), reel.last, reel.ending
-        if events or showing != self._shown or reel is not playback.reel:
+        showing = (
+            playback.position,
+            playback.is_playing,
+            playback.caption(),
+            buffer.last,
+            buffer.ending,
+        )
+        if events or showing != self._shown or buffer is not playback.buffer:
             self._shown = showing
             self.draw()
 
@@ -82,8 +88,8 @@ class Viewer:
         playback = self.playback
         canvas = self.canvas = Canvas(self.window.get_surface())
         area = canvas.area.move_to(h=canvas.area.h - controls.CONTROLS_HEIGHT)
-        scene, groups = playback.scene(), commands(playback, self.window)
-        self.lens = draw_picture(canvas, area, playback.reel.artist, scene, playback.caption())
+        instant, groups = playback.instant(), commands(playback, self.window)
+        self.lens = draw_picture(canvas, area, playback.buffer.artist, instant, playback.caption())
         line = FRect(MARGIN, area.bottom - 4, area.w - 2 * MARGIN, 28)
         self.timeline = controls.draw_timeline(canvas, line, playback)
         self.buttons = controls.draw_buttons(canvas, line.move(0, 32), groups, self._mouse)
@@ -148,7 +154,7 @@ class Viewer:
 
     def _scrub(self, spot: Spot) -> None:
         share = (spot[0] - self.timeline.x) / self.timeline.w
-        self.playback.seek(share * self.playback.reel.last)
+        self.playback.seek(share * self.playback.buffer.last)
 
     def _pan(self, spot: Spot) -> None:
         dx, dy = spot[0] - self._mouse[0], spot[1] - self._mouse[1]

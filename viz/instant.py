@@ -7,7 +7,7 @@ import numpy as np
 
 from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.frame import Frame, Role, Setup
-from adhoclab.viz.camera import Camera
+from adhoclab.viz.drawing.camera import Camera
 from adhoclab.viz.history import History
 from adhoclab.viz.options import DEFAULT_OVERLAYS, Overlay
 
@@ -25,7 +25,7 @@ class Look:
 
 
 @dataclass(frozen=True)
-class Scene:
+class Instant:
     setup: Setup
     history: History
     look: Look

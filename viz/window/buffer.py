@@ -4,20 +4,20 @@ import threading
 import traceback
 
 from adhoclab.sim.frame import Frame
-from adhoclab.viz.footage import Footage
 from adhoclab.viz.history import History
+from adhoclab.viz.source import FrameSource
 from adhoclab.viz.worlds import artist_for
 
 LOOKAHEAD = 2000  # steps: planning rests when it is this far ahead of the person
 
 
-class Reel:
+class FrameBuffer:
     """Compiled searches release the interpreter's lock, so the window keeps drawing."""
 
-    def __init__(self, footage: Footage, pilot: int | None = None) -> None:
+    def __init__(self, source: FrameSource, pilot: int | None = None) -> None:
         """With a `pilot`, each step waits for that seat's action from `steer`."""
-        self.footage, self.pilot = footage, pilot
-        self.artist = artist_for(footage.setup)
+        self.source, self.pilot = source, pilot
+        self.artist = artist_for(source.setup)
         self.history = History()
         self.frames: list[Frame] = []
         self.ending: str | None = None  # once no more frames will come: why, if it is news
@@ -25,7 +25,7 @@ class Reel:
         self._wanted = LOOKAHEAD
         self._closed = False
         self._changed = threading.Condition()
-        self._keep(next(footage.frames))
+        self._keep(next(source.frames))
         self.thread = threading.Thread(target=self._fill, name="planning", daemon=True)
         self.thread.start()
 
@@ -57,7 +57,7 @@ class Reel:
     def _may_go_on(self) -> bool:
         if self.pilot is not None:
             return self.last < len(self._actions)
-        return self.last < self._wanted or not self.footage.choose
+        return self.last < self._wanted or not self.source.choose
 
     def _keep(self, frame: Frame) -> None:
         self.artist.remember(self.history, self.frames[-1] if self.frames else frame, frame)
@@ -65,12 +65,12 @@ class Reel:
 
     def _fill(self) -> None:
         try:
-            while shortfall := self.footage.stops_early(self.frames[-1]):
+            while shortfall := self.source.stops_early(self.frames[-1]):
                 with self._changed:
                     self._changed.wait_for(lambda: self._closed or self._may_go_on())
-                if self.pilot is not None and self.footage.choose and not self._closed:
-                    self.footage.choose(self.pilot, self._actions[self.last])
-                if self._closed or (frame := next(self.footage.frames, None)) is None:
+                if self.pilot is not None and self.source.choose and not self._closed:
+                    self.source.choose(self.pilot, self._actions[self.last])
+                if self._closed or (frame := next(self.source.frames, None)) is None:
                     break
                 self._keep(frame)
             self.ending = shortfall

@@ -10,30 +10,30 @@ from numpy.typing import NDArray
 from pygame import FRect
 
 from adhoclab.sim.arrays import Floats
-from adhoclab.viz import style
-from adhoclab.viz.camera import Lens
-from adhoclab.viz.canvas import Canvas, around
+from adhoclab.viz.drawing import style
+from adhoclab.viz.drawing.camera import Lens
+from adhoclab.viz.drawing.canvas import Canvas, around
+from adhoclab.viz.drawing.style import Colour, Shape, Spot
+from adhoclab.viz.instant import Instant
 from adhoclab.viz.options import Overlay
-from adhoclab.viz.scene import Scene
-from adhoclab.viz.style import Colour, Shape, Spot
 
 SMALLEST_TOKEN = 4.0  # points; on a huge board agents are drawn larger than their cells
 SMALLEST_TEXT = 7  # pixels
 EFFECT_STEPS = 2.5
 
 
-class Board:
+class Painter:
     def __init__(self, canvas: Canvas, lens: Lens, size: tuple[int, int], torus: bool) -> None:
         self.canvas, self.lens, self.size, self.torus = canvas, lens, size, torus
         self._near = lens.visible.inflate(3 * lens.cell, 3 * lens.cell)
 
-    def positions(self, scene: Scene) -> list[Spot]:
+    def positions(self, instant: Instant) -> list[Spot]:
         """Where each seat is, part of the way through a step. On a torus it takes the short way."""
-        start = scene.frame.state["positions"]
-        move = scene.following.state["positions"] - start
+        start = instant.frame.state["positions"]
+        move = instant.following.state["positions"] - start
         if self.torus:
             move = np.where(abs(move) > 1, -np.sign(move), move)
-        eased = scene.blend**2 * (3 - 2 * scene.blend)
+        eased = instant.blend**2 * (3 - 2 * instant.blend)
         return [(x, y) for x, y in (start + move * eased).tolist()]
 
     def spots(self, cell: Spot) -> list[Spot]:
@@ -92,12 +92,17 @@ class Board:
                 self.canvas.box(FRect(visible.x, board.y + y * cell, visible.w, hair), style.GRID)
 
     def agent(
-        self, scene: Scene, seat: int, cell: Spot, facing: Spot | None = None, size: float = 0.46
+        self,
+        instant: Instant,
+        seat: int,
+        cell: Spot,
+        facing: Spot | None = None,
+        size: float = 0.46,
     ) -> None:
         radius = max(size, SMALLEST_TOKEN / self.lens.cell)
-        shape, colour = style.TOKENS[scene.role(seat)]
+        shape, colour = style.TOKENS[instant.role(seat)]
         outer = radius * (1 if shape is style.CIRCLE else 1.15)
-        if seat == scene.look.selected:
+        if seat == instant.look.selected:
             self.stamp(style.CIRCLE, cell, 2.1 * radius, style.TEXT, 0.25)
         if facing:
             nose = cell[0] + facing[0] * outer * 1.02, cell[1] + facing[1] * outer * 1.02
@@ -117,23 +122,23 @@ class Board:
         if fortieths := round(probability * 40):
             self.stamp(_ring(fortieths), cell, radius, style.AMBER)
 
-    def search(self, scene: Scene, cells: Sequence[Spot], moves: Sequence[Spot]) -> None:
+    def search(self, instant: Instant, cells: Sequence[Spot], moves: Sequence[Spot]) -> None:
         """An arrow for each move, whose area is its visits and whose brightness is its value."""
-        if not scene.shows(Overlay.SEARCH) or (seat := scene.planner) is None:
+        if not instant.shows(Overlay.SEARCH) or (seat := instant.planner) is None:
             return
-        if scene.following is scene.frame:  # that search was made from another cell
+        if instant.following is instant.frame:  # that search was made from another cell
             return
-        cell, (visits, values) = cells[seat], scene.search(seat)
+        cell, (visits, values) = cells[seat], instant.search(seat)
         for move, count, worth in zip(moves, visits, ranks(visits, values), strict=True):
             if count and any(move):
                 tip = cell[0] + move[0], cell[1] + move[1]
                 radius = 0.06 + 0.24 * math.sqrt(count / visits.max())
                 self.stamp(_arrow(move), tip, radius, style.BLUE, 0.3 + 0.7 * worth)
 
-    def effects(self, scene: Scene, colour: Colour) -> None:
+    def effects(self, instant: Instant, colour: Colour) -> None:
         """A ripple where something was just collected or caught."""
-        now = scene.frame.step + scene.blend
-        for event in scene.history.events_in(now - EFFECT_STEPS, now):
+        now = instant.frame.step + instant.blend
+        for event in instant.history.events_in(now - EFFECT_STEPS, now):
             age = (now - event.step) / EFFECT_STEPS
             self.stamp(style.CIRCLE, event.cell, 0.6, colour, 0.5 * (1 - age) ** 2)
             self.stamp(_RIPPLE, event.cell, 0.6 + round(age**0.6, 1), colour, 1 - age)

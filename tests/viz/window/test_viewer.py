@@ -9,7 +9,7 @@ from PIL import Image
 from adhoclab.scenarios.replay import check_recording, open_recording
 from adhoclab.sim.frame import Role
 from adhoclab.viz.options import Overlay
-from adhoclab.viz.window import reel as reel_module
+from adhoclab.viz.window import buffer as buffer_module
 
 QUICK = {"learner__policy": "greedy", "adversary__policy": "random"}
 
@@ -61,19 +61,19 @@ def test_buttons_answer_while_paused(recorded, view):
 
 
 def test_the_window_answers_while_a_planner_thinks(recorded, view):
-    footage, done = recorded(), threading.Event()
+    source, done = recorded(), threading.Event()
 
     def slowly():
-        yield next(footage.frames)
+        yield next(source.frames)
         done.wait()
-        yield from footage.frames
+        yield from source.frames
 
-    viewer = view(replace(footage, frames=slowly()), wait=False)
+    viewer = view(replace(source, frames=slowly()), wait=False)
     try:
         before = viewer.pixels()
         viewer.press("h")
         viewer.tick(1)
-        assert viewer.playback.reel.is_thinking
+        assert viewer.playback.buffer.is_thinking
         assert viewer.playback.position == 0
         assert (viewer.pixels() != before).mean() > 0.3
     finally:
@@ -82,25 +82,25 @@ def test_the_window_answers_while_a_planner_thinks(recorded, view):
 
 
 def test_planning_runs_ahead_but_not_for_ever(live, view, monkeypatch):
-    monkeypatch.setattr(reel_module, "LOOKAHEAD", 10)
+    monkeypatch.setattr(buffer_module, "LOOKAHEAD", 10)
     viewer = view(live(**QUICK), wait=False).at(0)
-    reel = viewer.playback.reel
-    until(viewer, lambda: not reel.is_thinking)
-    assert reel.last == 10
+    buffer = viewer.playback.buffer
+    until(viewer, lambda: not buffer.is_thinking)
+    assert buffer.last == 10
     viewer.press("end")
-    until(viewer, lambda: not reel.is_thinking)
-    assert reel.last == 20
+    until(viewer, lambda: not buffer.is_thinking)
+    assert buffer.last == 20
 
 
 def test_an_agent_that_fails_leaves_its_steps_to_watch(recorded, view, capsys):
-    footage = recorded(steps=3)
+    source = recorded(steps=3)
 
     def failing():
-        yield from footage.frames
+        yield from source.frames
         raise KeyError("mine")
 
-    viewer = view(replace(footage, frames=failing()))
-    assert viewer.playback.reel.last == 3
+    viewer = view(replace(source, frames=failing()))
+    assert viewer.playback.buffer.last == 3
     assert viewer.playback.caption().notice == "Step 4 failed. KeyError: 'mine'"
     assert "Traceback" in capsys.readouterr().err
 
@@ -112,24 +112,24 @@ def test_only_a_recording_that_was_cut_short_says_so(recorded, view):
 
 def test_scrubbing_and_the_marks_of_pickups(recorded, view):
     viewer = view(recorded(), size=(1920, 1080))
-    line, reel = viewer.timeline, viewer.playback.reel
+    line, buffer = viewer.timeline, viewer.playback.buffer
     viewer.drag(line.midleft, (line.x + line.w * 2 / 3, line.y - 200))
     assert viewer.playback.position == 20
-    rewards = [frame.metrics["reward"] for frame in reel.frames]
+    rewards = [frame.metrics["reward"] for frame in buffer.frames]
     pickups = [step for step in range(1, 31) for _ in range(int(rewards[step] - rewards[step - 1]))]
     assert pickups
-    assert [event.step for event in reel.history.events] == pickups
+    assert [event.step for event in buffer.history.events] == pickups
 
 
 def test_a_click_inspects_an_agent_and_shows_a_learners_mind(recorded, view):
-    footage = recorded(**QUICK, learner__count=2)
-    viewer = view(footage, size=(1920, 1080))
-    first, second = footage.setup.seats_of(Role.LEARNER)
-    assert viewer.playback.scene().learner == first
-    viewer.click(viewer.lens.spot(*footage.setup.seats[second].position))
-    assert viewer.playback.look.selected == viewer.playback.scene().learner == second
+    source = recorded(**QUICK, learner__count=2)
+    viewer = view(source, size=(1920, 1080))
+    first, second = source.setup.seats_of(Role.LEARNER)
+    assert viewer.playback.instant().learner == first
+    viewer.click(viewer.lens.spot(*source.setup.seats[second].position))
+    assert viewer.playback.look.selected == viewer.playback.instant().learner == second
     viewer.press("escape", "l")
-    assert (viewer.playback.look.selected, viewer.playback.scene().learner) == (None, first)
+    assert (viewer.playback.look.selected, viewer.playback.instant().learner) == (None, first)
 
 
 def test_the_table_scrolls_to_every_agent(recorded, view):
@@ -160,28 +160,28 @@ def test_zoom_holds_the_spot_under_the_mouse_and_a_drag_pans(recorded, view):
 def test_next_seed(live, view):
     viewer = view(live(**QUICK, seed=4, max_steps=3))
     viewer.press("n")
-    until(viewer, lambda: viewer.playback.reel.footage.seed == 5)
-    assert viewer.playback.reel.footage.setup == live(**QUICK, seed=5, max_steps=3).setup
+    until(viewer, lambda: viewer.playback.buffer.source.seed == 5)
+    assert viewer.playback.buffer.source.setup == live(**QUICK, seed=5, max_steps=3).setup
 
 
 @pytest.mark.parametrize(("name", "last"), [("foraging", "load"), ("pursuit", "stay")])
 def test_a_pilots_keys_are_the_learners_actions(name, last, live, view, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     viewer = view(live(name), piloted=True)
-    reel, setup = viewer.playback.reel, viewer.playback.reel.footage.setup
+    buffer, setup = viewer.playback.buffer, viewer.playback.buffer.source.setup
     viewer.tick(9)
-    assert reel.last == 0
+    assert buffer.last == 0
     for step, key in enumerate(["up", "left", "down", "right", "space"], 1):
         viewer.press(key)
         until(viewer, lambda step=step: viewer.playback.position == step)
     (seat,) = setup.seats_of(Role.LEARNER)
-    played = [setup.action_names[frame.actions[seat]] for frame in reel.frames[1:]]
+    played = [setup.action_names[frame.actions[seat]] for frame in buffer.frames[1:]]
     assert played == ["north", "west", "south", "east", last]
     viewer.press("s")
     until(viewer, lambda: "Saved the 5 steps so far" in viewer.playback.caption().notice)
     assert "up to step 5" in check_recording(f"{name}-seed0.rec")
     viewer.press("r")
-    until(viewer, lambda: viewer.playback.reel.last == 0)
+    until(viewer, lambda: viewer.playback.buffer.last == 0)
 
 
 def test_saving_never_overwrites(recorded, view, tmp_path, monkeypatch):

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from adhoclab.viz import style
-from adhoclab.viz.canvas import Canvas
-from adhoclab.viz.style import Colour
+from adhoclab.viz.drawing import style
+from adhoclab.viz.drawing.canvas import Canvas
+from adhoclab.viz.drawing.style import Colour
 
 LABEL_HEIGHT = 14
 

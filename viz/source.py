@@ -8,7 +8,7 @@ from adhoclab.sim.frame import Frame, Setup
 
 
 @dataclass(frozen=True)
-class Footage:
+class FrameSource:
     title: str
     settings: dict[str, Any]
     seed: int
@@ -16,7 +16,7 @@ class Footage:
     frames: Iterator[Frame]  # read once, and played only as they are read
     # These two are None for a recording.
     choose: Callable[[int, int], None] | None = None  # sets a seat's next action
-    with_seed: "Callable[[int], Footage] | None" = None
+    with_seed: "Callable[[int], FrameSource] | None" = None
 
     @property
     def description(self) -> str:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from pygame import FRect
 
-from adhoclab.viz.style import Spot
+from adhoclab.viz.drawing.style import Spot
 
 LARGEST_CELL = 120  # points
 SNAP_ABOVE = 12  # cells of more pixels than this take a whole number of them, to stay crisp

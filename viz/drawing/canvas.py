@@ -10,7 +10,7 @@ from typing import Literal
 import pygame
 from pygame import FRect, Rect, Surface
 
-from adhoclab.viz.style import DISC, PAGE, TEXT, Colour, Shape, Spot
+from adhoclab.viz.drawing.style import DISC, PAGE, TEXT, Colour, Shape, Spot
 
 PAGE_SIZE = (1280, 720)  # in points: every canvas has at least this much room
 OVERSAMPLING = 3

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from pygame import FRect
 
-from adhoclab.viz import style
-from adhoclab.viz.canvas import Canvas, cut
-from adhoclab.viz.scene import Scene
-from adhoclab.viz.style import Colour, Shape
+from adhoclab.viz.drawing import style
+from adhoclab.viz.drawing.canvas import Canvas, cut
+from adhoclab.viz.drawing.style import Colour, Shape
+from adhoclab.viz.instant import Instant
 
 ROW = 26
 TABLE_MARGINS = 54  # the titles above a table's rows, and the note below
@@ -28,7 +28,7 @@ class Column(NamedTuple):
     draw: Callable[[FRect, int], object]  # given a box, and the row's number
 
 
-class Table(NamedTuple):
+class BeliefTable(NamedTuple):
     rows: Sequence[int]
     columns: Sequence[Column]
     keys: Sequence[Key] = ()
@@ -62,8 +62,8 @@ def gauge(canvas: Canvas, box: FRect, estimate: float, truth: float | None) -> N
     canvas.stamp(style.CIRCLE, (track.x + estimate * track.w, box.centery), 4.5, style.TEXT)
 
 
-def token(canvas: Canvas, box: FRect, scene: Scene, seat: int) -> None:
-    shape, colour = style.TOKENS[scene.role(seat)]
+def token(canvas: Canvas, box: FRect, instant: Instant, seat: int) -> None:
+    shape, colour = style.TOKENS[instant.role(seat)]
     canvas.stamp(shape, box.center, 12, colour)
     canvas.text(str(seat), box, 11 if seat < 100 else 8, style.PAGE, "center", bold=True)
 
@@ -80,20 +80,20 @@ def legend(canvas: Canvas, line: FRect, keys: Iterable[Key]) -> None:
         x += width + 31
 
 
-def draw_table(canvas: Canvas, box: FRect, scene: Scene, table: Table) -> None:
+def draw_table(canvas: Canvas, box: FRect, instant: Instant, table: BeliefTable) -> None:
     """As many rows as fit, from where the person has scrolled to."""
     canvas.box(box, style.CARD, 8)
     line = FRect(box.x + 12, box.y + 4, box.w - 24, ROW)
     cells = cut(line, *(column.width for column in table.columns), gap=12)
     for column, cell in zip(table.columns, cells, strict=True):
         canvas.text(column.title, cell.inflate(10, 0).move(5, 0), 12, style.MUTED, bold=True)
-    room = round((box.h - TABLE_MARGINS) / ROW)
-    first = scene.look.scroll = max(0, min(scene.look.scroll, len(table.rows) - room))
+    room = round((box.h - TABLE_MARGINS + 20 * (not table.keys)) / ROW)
+    first = instant.look.scroll = max(0, min(instant.look.scroll, len(table.rows) - room))
     for place, row in enumerate(table.rows[first : first + room], 1):
         if table.of_agents:
             stripe = line.move(0, place * ROW).inflate(12, 0)
             canvas.agents.append((stripe, row))
-            if row == scene.look.selected:
+            if row == instant.look.selected:
                 canvas.box(stripe, style.FLOOR, 5)
         for column, cell in zip(table.columns, cells, strict=True):
             column.draw(cell.move(0, place * ROW), row)

@@ -1,0 +1,1 @@
+"""Colours, shapes and what they are drawn on."""

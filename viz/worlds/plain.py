@@ -1,0 +1,61 @@
+"""How a user's grid world is drawn, from its set-up and frames alone."""
+
+import numpy as np
+
+from adhoclab.sim.arrays import Fields
+from adhoclab.sim.plain.setup import PlainSetup
+from adhoclab.viz.artist import Artist
+from adhoclab.viz.drawing import style
+from adhoclab.viz.drawing.painter import Painter
+from adhoclab.viz.drawing.style import Spot
+from adhoclab.viz.instant import Instant
+from adhoclab.viz.panel.widgets import Key
+
+_MARKS = (
+    (style.TILE, style.YELLOW),
+    (style.SQUARE, style.WALL),
+    (style.OUTLINE, style.PINK),
+    (style.RING, style.GREY),
+)
+_MOVES = {"north": (0, -1), "south": (0, 1), "east": (1, 0), "west": (-1, 0)}
+_MOVES |= dict(zip(("up", "down", "right", "left"), _MOVES.values(), strict=True))
+
+
+class PlainArtist(Artist):
+    """`positions` are the agents, and any other field of (x, y) points is a set of marks."""
+
+    setup: PlainSetup
+
+    def __init__(self, setup: PlainSetup) -> None:
+        super().__init__(setup)
+        assert setup.size
+        self.size = setup.size
+        self.moves = [_MOVES.get(name.lower(), (0, 0)) for name in setup.action_names]
+
+    def draw(self, painter: Painter, instant: Instant) -> None:
+        painter.paint(np.full((*self.size[::-1], 3), style.FLOOR, np.uint8))
+        painter.rule()
+        for key, points in self._marks(instant.frame.state):
+            for point in points:
+                painter.stamp(key.shape, point, 0.47, key.colour)
+        cells = painter.positions(instant)
+        painter.search(instant, cells, self.moves)
+        for seat, cell in enumerate(cells):
+            painter.agent(instant, seat, cell, size=0.38)
+
+    def legend(self, instant: Instant) -> list[Key]:
+        return [key for key, _ in self._marks(instant.frame.state)]
+
+    def _marks(self, state: Fields) -> list[tuple[Key, list[Spot]]]:
+        """A field that is empty keeps its place, so that the others keep their looks."""
+        fields = {name: np.asarray(value) for name, value in state.items() if name != "positions"}
+        points = {
+            name: [(x, y) for x, y in value.reshape(-1, 2).tolist()]
+            for name, value in fields.items()
+            if not value.size or (value.shape[-1:] == (2,) and value.dtype.kind in "iu")
+        }
+        return [
+            (Key(*_MARKS[number % len(_MARKS)], name.replace("_", " ")), spots)
+            for number, (name, spots) in enumerate(points.items())
+            if spots
+        ]
