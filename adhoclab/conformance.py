@@ -8,7 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from adhoclab.agents.basic import Wrapper
 from adhoclab.agents.estimators.base import Estimator
+from adhoclab.agents.types.live import Live
 from adhoclab.scenarios.catalogue import import_member, tidy_name
 from adhoclab.scenarios.loading import Overrides, Source, load_scenario
 from adhoclab.sim.errors import BadInputError, fold, unknown
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 
 Build = Callable[[], "Episode[Any]"]
 
+_DRAWS = 2000
 _ROLES = {
     "learner": Role.LEARNER,
     "estimator": Role.LEARNER,
@@ -66,7 +69,7 @@ def conform(
             if problem := next(check(partial(loaded.build, seed), steps), None):
                 raise ConformanceError(f"{name}, with seed {seed}: {problem}")
     holds = [f"It plays as the {role}, and its answers are valid.", *_CHECKS.values()]
-    if kind.informed and _ROLES[role] == Role.LEARNER:
+    if getattr(kind, "informed", False) and _ROLES[role] == Role.LEARNER:
         holds.append("It is informed: it is handed the truth, so report it as an oracle.")
     return holds
 
@@ -80,7 +83,8 @@ def _place(name: str, role: str, settings: Mapping[str, Any]) -> Overrides:
     team = settings["teammates"]
     if "policy" in team:
         return {"teammates.policy": name}
-    return (
+    # The learner keeps its types, since imagining one in plain Python would slow every check.
+    return {"learner.types": settings["learner"]["types"]} | (
         {"teammates.lineup": [name] * team["count"]}
         if "lineup" in team
         else {"teammates.types": [name]}
@@ -119,7 +123,25 @@ def _copies(build: Build, steps: int) -> Iterator[str]:
         )
 
 
+def _samples_as_it_says(build: Build, steps: int) -> Iterator[str]:
+    model = build()
+    for frame in _frames(model, min(steps, 10)):
+        for player in model.players if model.running else ():
+            policy = player.policy
+            while isinstance(policy, Wrapper):
+                policy = policy.policy
+            if isinstance(policy, Live) and policy.models.classes:
+                said, drawn = policy.audit(model.views[player.seat], _DRAWS)
+                if not np.allclose(said, drawn, atol=2.5 / _DRAWS**0.5):  # five standard errors
+                    yield (
+                        f"at step {frame.step} its probabilities are {said.round(2).tolist()}, "
+                        f"but it draws {drawn.round(2).tolist()}. "
+                        "Leave chance to probabilities() and sample(), and make them agree."
+                    )
+
+
 _CHECKS = {
+    _samples_as_it_says: "It draws its actions with the probabilities that it gives.",
     _repeats: "One seed gives one episode.",
     _leaves_frames_alone: "Past frames stay as they were.",
     _copies: "A copy of the model continues the same.",

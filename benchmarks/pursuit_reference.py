@@ -1,18 +1,14 @@
 """Mean steps to capture for four of a kind, beside the values of Barrett's own program.
 
-The episodes run in one compiled loop, over the rules and behaviours that the Mesa model plays by.
+Each episode runs in compiled code, over the rules and types that the Mesa model plays by.
 """
 
-import numpy as np
-
-from adhoclab.agents.pursuit.behaviours import KINDS
-from adhoclab.agents.pursuit.imagination import Chase, action_of, imagine, play_step, scatter
-from adhoclab.sim.arrays import Ints, ints
+import adhoclab
+from adhoclab.agents.search import advance, begin, is_over, rollout_action
+from adhoclab.agents.types.futures import Future
+from adhoclab.agents.types.simulator import Imagination
+from adhoclab.sim.arrays import Ints, frozen, ints
 from adhoclab.sim.compiled import compiled
-from adhoclab.sim.pursuit.rules import make_board
-from adhoclab.sim.pursuit.setup import SURROUND
-from adhoclab.sim.pursuit.view import PursuitView
-from adhoclab.sim.rng import stream_from
 
 EPISODES = 10_000
 SIDES = (5, 13, 20)
@@ -25,20 +21,24 @@ REFERENCE = {
 
 
 @compiled
-def _play(chase: Chase, steps: Ints) -> None:
-    for episode in range(len(steps)):
-        scatter(chase)
-        while not chase.caught[0]:
-            play_step(chase, action_of(chase, chase.seat))
-            steps[episode] += 1
+def _play(future: Future) -> int:
+    begin(future, 0)
+    while not is_over(future):
+        advance(future, rollout_action(future))
+    return future.elapsed[0]
 
 
 def steps_to_capture(name: str, side: int, episodes: int, seed: int = 0) -> Ints:
-    view = PursuitView(make_board((side, side), SURROUND), ints(range(5)))
-    kind, steps = KINDS.index(name), np.zeros(episodes, np.int32)
-    stream = stream_from(np.random.default_rng(seed))
-    _play(imagine(view, 0, kind, ints([[kind, 0]]), stream), steps)
-    return steps
+    settings = {"size": side, "teammates.types": [name], "learner.policy": "oracle"}
+    model = adhoclab.model("pursuit", seed, settings)
+    briefing = model.learners[0].policy.briefing
+    imagination = Imagination(briefing, briefing.models.kinds[name])
+    future = imagination.of(model.views[0], briefing.estimator.sample(1)).future
+    steps = []
+    for _ in range(episodes):
+        start = frozen(ints(briefing.rng.choice(side * side, 5, replace=False)))
+        steps.append(_play(future._replace(scene=future.scene._replace(present=start))))
+    return ints(steps)
 
 
 def main() -> None:

@@ -1,6 +1,6 @@
-"""A foraging teammate type that no built-in estimator has a model of.
+"""A foraging teammate type in plain Python, which the learner infers and imagines as it is.
 
-adhoclab run foraging --set "teammates.lineup=[l1, l2, examples.teammate:Westerner]"
+adhoclab run foraging-best --set "teammates.types=[l1, examples.teammate:Westerner]"
 """
 
 import numpy as np

@@ -63,7 +63,10 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self._reporters: dict[str, Reporter] = {}
         self._built = self._playing = False
         self._registered = self._present = 0  # counts of Mesa agents
-        self._policies, self._seats = list(policies), range(len(policies))
+        self._policies, self._seats = (
+            policies if isinstance(policies, list) else list(policies),
+            range(len(policies)),
+        )
         self.players = tuple(self.player_class(self, seat) for seat in self._seats)
         self.learners = tuple(player for player in self.players if player.role == Role.LEARNER)
         self.populate()

@@ -6,14 +6,16 @@ import numpy as np
 import pytest
 
 import adhoclab
+from adhoclab.scenarios import names
 
+ROOT = Path(__file__).parent.parent
 SMALL = {"size": [9, 7], "items": 5, "obstacles": 3, "teammates.count": 2, "max_steps": 150}
 SMALL |= {"adversary.policy": "random", "learner.estimator": "prior"}
 
 
 @pytest.fixture(autouse=True)
 def beside_the_examples(monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parent.parent)
+    monkeypatch.syspath_prepend(ROOT)
 
 
 @pytest.mark.parametrize("fog", [{}, {"learner.angle": 0.5, "learner.radius": 0.4}])
@@ -69,3 +71,44 @@ def test_the_teammate_clears_what_it_can_lift_from_the_west():
     board["agents"] = {"A": {"type": "examples.teammate:Westerner", "level": 0.5}}
     lifted = [frame.state["lifted"][0] for frame in adhoclab.model(board).frames()]
     assert [item for item in lifted if item >= 0] == [1, 2]
+
+
+LEADERS = SMALL | {"items": 12, "size": [12, 12], "teammates.count": 3}
+SETTINGS = {
+    "world": (ROOT / "examples/world.toml", {"size": [25, 25]}),
+    "plain": ("foraging", LEADERS | {"teammates.types": ["l1", "examples.teammate:Westerner"]}),
+    "compiled": (
+        "foraging",
+        LEADERS | {"teammates.types": ["l1", "examples.compiled_teammate:Central"]},
+    ),
+    "network": (ROOT / "examples/networks.toml", {"size": 15}),
+}
+BRIEFLY = {"iterations": 4, "depth": 4, "training_episodes": 1}
+
+
+def play(example, seed, steps, **learner):
+    scenario, settings = SETTINGS[example]
+    return adhoclab.run(
+        scenario, seed, {**settings, "max_steps": steps, "learner": BRIEFLY | learner}
+    )
+
+
+@pytest.mark.parametrize("estimator", names.ESTIMATORS)
+@pytest.mark.parametrize("example", SETTINGS)
+def test_every_generic_estimator_plays_with_every_generic_planner(example, estimator):
+    is_foraging = SETTINGS[example][0] == "foraging"
+    for policy in names.SEARCHES if is_foraging else names.LEARNERS:
+        result = play(example, 0, 3, policy=policy, estimator=estimator)
+        assert result["steps"] == 3
+        assert (result["type_error"] == 0) == (estimator == "oracle")
+        assert (result["simulated_steps"] > 0) == (policy not in ("random", "q-learning"))
+
+
+@pytest.mark.parametrize("example", SETTINGS)
+def test_bayes_names_the_types_by_the_end(example):
+    results = [play(example, seed, 70, estimator="bayes") for seed in range(3)]
+    assert np.mean([result["type_error"] for result in results]) <= 0.1
+
+
+def test_the_world_is_short():
+    assert len((ROOT / "examples/world.py").read_text().splitlines()) <= 100

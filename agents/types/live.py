@@ -1,10 +1,13 @@
 """A compiled type in a real seat."""
 
+from functools import partial
 from typing import Any
 
-from adhoclab.agents.types.compiled import CompiledType, live_action
+import numpy as np
+
+from adhoclab.agents.types.compiled import CompiledType, live_action, predict
 from adhoclab.agents.types.guesses import MEMORY, Guesses
-from adhoclab.sim.arrays import Fields
+from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.policy import Briefing, Policy
 from adhoclab.sim.rng import stream_from
 
@@ -20,6 +23,14 @@ class Live(Policy[Any]):
     def act(self, view: Any) -> int:
         scene = self.models.at(view)
         return int(self.models.specialised(live_action)(self.types, scene, self.seat, self.me))
+
+    def audit(self, view: Any, draws: int) -> tuple[Floats, Floats]:
+        """The probabilities that it gives, and the share of some draws that each action gets."""
+        scene, said = self.models.at(view), np.zeros((1, self.briefing.actions))
+        self.models.specialised(predict)(self.types, scene, self.seat, self.me.copy(), 0.0, said)
+        draw = partial(self.models.specialised(live_action), self.types, scene, self.seat)
+        drawn = np.bincount([draw(self.me.copy()) for _ in range(draws)], minlength=said.size)
+        return said[0], drawn / draws
 
     def mind(self) -> Fields:
         return {MEMORY: memory} if (memory := self.me["memory"].item()) else {}

@@ -66,7 +66,7 @@ class Models:
         kinds = {id(model): kind for kind, model in enumerate(self.library)}
         extra = [it for key, it in models.items() if key not in kinds and not isinstance(it, type)]
         kinds |= {id(model): kind for kind, model in enumerate(extra, len(kinds))}
-        self.families = self._library() + self._in_families(extra)
+        self.families = self.library_families() + self._in_families(extra)
         self.classes = tuple(dict.fromkeys(map(type, extra)))
         self.plain = dict(enumerate(plain, len(kinds)))  # their names, by kind
         self.kinds = {name: kinds.get(id(each.model), -1) for name, each in known.types.items()}
@@ -164,6 +164,9 @@ class Models:
     def specialised(self, function: Function) -> Function:
         return specialised(function, self.classes)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_scene": (None, None)}  # a copy of its view would be writable
+
     # What a world may say differently.
 
     def scene(self, view: Any, stream: Stream, spare: Scene = None) -> Scene:
@@ -223,7 +226,7 @@ class Models:
 
     @classmethod
     @cache
-    def _library(cls) -> Families:
+    def library_families(cls) -> Families:
         return cls._in_families(cls.library)
 
     @classmethod

@@ -68,8 +68,6 @@ class Simulator:
 
     def begin(self) -> "Simulator":
         self.run(_begin)(self.future)
-        if self.team and self.is_compiled:
-            self.team.begin(0)
         return self
 
     def search(self, tree: Search) -> int:

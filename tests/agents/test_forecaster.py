@@ -14,7 +14,7 @@ def test_weights_follow_total_losses_at_the_present_rate():
     for losses in ([1, 0], [1, 0.5]):
         forecaster.update(np.array(losses, float))
     second, third = (1 / (1 + exp(gap * sqrt(4 * log(2) / t))) for gap, t in ((1, 2), (1.5, 3)))
-    assert forecaster.mix(np.eye(2)) == pytest.approx([third, 1 - third])
+    assert forecaster.weights == pytest.approx([third, 1 - third])
     assert forecaster.regret == pytest.approx(0.5 + second + (1 - second) / 2 - 0.5)
 
 

@@ -5,8 +5,10 @@ import numba
 import numpy as np
 import pytest
 
+from adhoclab.agents import search as module
 from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.search import SLICE, Search, search
+from adhoclab.sim.compiled import uncompiled
 from adhoclab.sim.rng import below, stream_from
 
 ACTIONS, STEPS = 2, 3
@@ -44,12 +46,12 @@ def search_casino(casino, tree, budget):
     return search(casino, tree, budget)
 
 
-def solve(payouts, sides, by_state=False, paired=False, **options):
+def solve(payouts, sides, by_state=False, paired=False, entry=search_casino, **options):
     rng = np.random.default_rng(0)
     options = SearchOptions(**{"iterations": 50_000, "discount": 0.9, **options})
-    searcher = Search(search_casino, options, ACTIONS, rng, by_state=by_state, paired=paired)
+    searcher = Search(options, ACTIONS, rng, by_state=by_state, paired=paired)
     casino = Casino(payouts, sides, np.zeros(2, np.int64), stream_from(rng))
-    return *searcher.run(casino), searcher.statistics()
+    return *searcher.run(casino, entry), searcher.statistics()
 
 
 def exact(payouts, sides, state=0, steps=STEPS):
@@ -98,12 +100,11 @@ def test_untried_actions_go_first_and_then_the_upper_bound_rules():
 
 
 @pytest.mark.parametrize("paired", [False, True])
-def test_a_search_in_slices_is_the_same_search(paired):
+def test_a_search_in_slices_or_uncompiled_is_the_same_search(paired, monkeypatch):
     payouts = np.random.default_rng(0).random((21, ACTIONS)).round()  # so that there are ties
-    # Depth sets the length of a slice, and nothing else, since the game is shorter.
-    whole, sliced = (
-        solve(payouts, 2, paired=paired, iterations=1001, depth=depth) for depth in (3, SLICE // 3)
-    )
+    whole = solve(payouts, 2, paired=paired, iterations=301)
+    monkeypatch.setattr(module, "SLICE", 7)  # which only uncompiled code sees
+    sliced = solve(payouts, 2, paired=paired, iterations=301, entry=uncompiled(module.grow))
     np.testing.assert_equal(whole, sliced)
 
 
@@ -114,13 +115,12 @@ def test_a_huge_search_comes_up_for_ctrl_c_and_then_starts_afresh():
         slices.append(search_casino(casino, tree, budget)[1])
         raise KeyboardInterrupt
 
-    searcher = Search(interrupted, SearchOptions(iterations=100_000, depth=STEPS), ACTIONS, rng)
+    searcher = Search(SearchOptions(iterations=100_000, depth=STEPS), ACTIONS, rng)
     casino = Casino(np.ones((21, ACTIONS)), 1, np.zeros(2, np.int64), stream_from(rng))
     with pytest.raises(KeyboardInterrupt):
-        searcher.run(casino)
-    assert 0 < slices[0] <= SLICE
-    searcher.entry = search_casino
-    assert searcher.run(casino)[1] == 100_000 * STEPS
+        searcher.run(casino, interrupted)
+    assert 0 < slices[0] < SLICE + STEPS
+    assert searcher.run(casino, search_casino)[1] == 100_000 * STEPS
 
 
 def test_paired_actions_take_turns():

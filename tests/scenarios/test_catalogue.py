@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 import adhoclab
-from adhoclab.scenarios.catalogue import import_class
+from adhoclab.scenarios.catalogue import import_member
 from adhoclab.scenarios.foraging.names import LEARNERS
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.sim.errors import BadInputError
@@ -60,7 +60,7 @@ def test_a_class_in_the_current_folder_plays(write, name):
 
 def test_a_class_stands_for_its_name(write):
     write(MINE)
-    assert learner_action(import_class("own:Mine")) == 2
+    assert learner_action(import_member("own:Mine")) == 2
 
 
 def test_an_estimator_of_ones_own_is_checked(write):

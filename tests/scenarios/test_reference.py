@@ -12,8 +12,8 @@ import pytest
 from adhoclab.scenarios.checking import check_scenario
 from adhoclab.scenarios.files import SCENARIOS, bundled
 from adhoclab.scenarios.loading import load_scenario
+from adhoclab.scenarios.registry import WORLDS
 from adhoclab.scenarios.showing import describe, fields_of, toml_value
-from adhoclab.scenarios.worlds import WORLDS
 from adhoclab.sim.settings import Section
 
 PAGE = Path(__file__).parents[2] / "docs" / "scenarios.md"
@@ -31,14 +31,16 @@ def tables_in(field):
     return [part for part in parts_of(field.annotation) if Section in getattr(part, "__mro__", ())]
 
 
-def rows(schema, defaults, prefix=""):
+def rows(world, schema, defaults, prefix=""):
     for name, field in sorted(fields_of(schema).items(), key=lambda it: bool(tables_in(it[1]))):
         parts = list(parts_of(field.annotation, *field.metadata))
         if tables := tables_in(field):
-            suffix = {tuple: "[]", Mapping: ".A"}.get(get_origin(field.annotation), "")
-            yield f"| **`{prefix}{name}{suffix}`** | | | {describe(field)} |"
+            suffix = {tuple: "[]", Mapping: ".NAME" if name == "types" else ".A"}.get(
+                get_origin(field.annotation), ""
+            )
+            yield f"| **`{prefix}{name}{suffix}`** | | | {describe(field, world)} |"
             inner = {} if suffix else defaults.get(name, {})
-            yield from rows(tables[0], inner, f"{prefix}{name}{suffix}.")
+            yield from rows(world, tables[0], inner, f"{prefix}{name}{suffix}.")
             continue
         assert field.description, f"{schema.__name__}.{name} needs a docstring"
         default = defaults.get(name, None if field.is_required() else field.default)
@@ -49,7 +51,7 @@ def rows(schema, defaults, prefix=""):
             for kind, sign in SIGNS.items()
             if (bound := getattr(part, kind, None)) is not None
         )
-        yield f"| `{prefix}{name}` | {shown} | {', '.join(bounds)} | {describe(field)} |"
+        yield f"| `{prefix}{name}` | {shown} | {', '.join(bounds)} | {describe(field, world)} |"
 
 
 def generated():
@@ -57,10 +59,10 @@ def generated():
     for name in bundled(SCENARIOS / "gallery"):
         scenario = load_scenario(name)
         lines.append(f"| `{name}` | {scenario.world} | {scenario.description} |")
-    for name, world in WORLDS.items():
-        defaults = load_scenario({"world": name}).settings()
+    for name in WORLDS.entries:
+        world = load_scenario({"world": name})
         lines += ["", f"## Keys of `{name}`", "", "| Key | Default | Range | Meaning |"]
-        lines += ["|---|---|---|---|", *rows(resolve_name(world.scenario), defaults)]
+        lines += ["|---|---|---|---|", *rows(world, type(world), world.settings())]
     return "\n".join(lines) + "\n"
 
 
@@ -85,6 +87,7 @@ def test_the_examples_load_and_meet_their_expectations():
         ("scenarios.foraging.schema:MAX_AGENTS", "{:,} agents"),
         ("scenarios.foraging.schema:MAX_ITEMS", "{:,} items"),
         ("scenarios.foraging.schema:MAX_DISTANCE_ENTRIES", "adversaries) up to {:,}"),
+        ("scenarios.foraging.schema:MAX_HYPOTHESES", "{:,} hypotheses"),
         ("scenarios.matrix.games:MAX_PAYOFFS", "{:,} payoffs"),
         ("agents.options:MAX_SEARCH_STEPS", "`depth` up to {:,}"),
     ],

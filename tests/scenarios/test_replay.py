@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 from adhoclab.scenarios.checking import CheckFailedError
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.scenarios.replay import check_recording, open_recording
-from adhoclab.scenarios.worlds import WORLDS
+from adhoclab.scenarios.registry import WORLDS
 from adhoclab.sim import recording as files
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.recording import is_recording, write_recording
@@ -28,7 +28,7 @@ SMALL = {
     "pursuit": {"size": [15, 15], "learner": {"iterations": 20}},
     "matrix": {},
 }
-every_world = pytest.mark.parametrize("world", WORLDS)
+every_world = pytest.mark.parametrize("world", WORLDS.entries)
 
 
 def record(path, source, seed=0, **overrides):
@@ -264,5 +264,5 @@ def test_malformed_bytes_give_a_message(tmp_path_factory, start, length, junk, p
 
 
 if __name__ == "__main__":
-    for name in WORLDS:
+    for name in WORLDS.entries:
         (FIXTURES / f"{name}.rec").write_bytes(sample(name))

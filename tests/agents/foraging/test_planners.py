@@ -2,11 +2,7 @@ import numpy as np
 import pytest
 
 import adhoclab
-from adhoclab.agents.foraging.guesses import GATHERER, make_guesses
-from adhoclab.agents.foraging.imagination import Imagination
-from adhoclab.agents.foraging.simulator import Simulator, _begin
 from adhoclab.scenarios.foraging import names
-from adhoclab.sim.policy import Effort
 
 SMALL = {"size": [9, 7], "items": 6, "obstacles": 3, "teammates.count": 2}
 SMALL |= {"learner.iterations": 30, "adversary.iterations": 10, "max_steps": 3000}
@@ -55,10 +51,8 @@ def test_a_lone_planner_finishes_in_the_fewest_steps(drawn, policy):
 def test_a_simulation_plays_the_sampled_type_with_its_vision(drawn, kind, angle, first):
     cast = {"A": LEARNER, "B": {"facing": "west"}}
     model = drawn("a...B.b\nA######", {"a": 0.2, "b": 0.4}, **cast)
-    samples = make_guesses(kind, np.tile([0.9, 1.0, angle], (1, 2, 1)))
-    world = Imagination(0, np.random.default_rng(0), GATHERER).of(model.views[0], samples)
-    _begin(world)
-    future = Simulator(world, Effort())
+    samples = adhoclab.make_guesses(kind, np.tile([0.9, 1.0, angle], (1, 2, 1)))
+    future = model.players[0].policy.policy.imagination.of(model.views[0], samples).begin()
     while not future.step(1):
         pass
     assert future.view.present.tolist() == [first != "a", first != "b"]

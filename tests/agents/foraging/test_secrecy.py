@@ -7,14 +7,14 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from adhoclab.scenarios.foraging.cast import build_model
+from adhoclab.scenarios.builder import build
 from adhoclab.scenarios.foraging.names import ESTIMATORS, LEARNERS
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.sim.foraging.setup import Item, Parameters
 from adhoclab.sim.frame import Role
 
 QUICK = {"learner.iterations": 10, "adversary.policy": "random", "learner.particles": 200}
-SECRET = {"Truth", "ForagingSetup", "Forager", "HiddenState", "Teammate", "ForagingModel"}
+SECRET = {"Truth", "ForagingSetup", "Forager", "Teammate", "ForagingModel"}
 LEARNING = [("uct-h", name) for name in ESTIMATORS.entries if name != "oracle"]
 LEARNING += [(name, "bayes") for name in LEARNERS.entries if name != "uct-h"]
 
@@ -34,7 +34,7 @@ def with_other_secrets(setup):
 
 def thoughts(scenario, setup, steps=8):
     """The learner's actions and minds, while the others pace about as they are told."""
-    model, rng = build_model(scenario, setup, 0), np.random.default_rng(0)
+    model, rng = build(scenario, setup, 0), np.random.default_rng(0)
     learner = model.learners[0].seat
     for _ in range(steps):
         for seat in set(range(len(setup.seats))) - {learner}:

@@ -107,11 +107,9 @@ def test_no_cell_is_ever_shared_and_mesa_agrees(name, width, height, seed):
 
 
 def test_starts_tasks_and_types_are_drawn_evenly():
-    from adhoclab.scenarios.pursuit.cast import generate
-
     keys = {"size": [4, 3], "teammates.types": ["flanker", "greedy", "random"]}
     scenario = load_scenario("task-pursuit", keys)
-    setups = [generate(scenario, seed) for seed in range(1200)]
+    setups = [scenario.build(seed).setup for seed in range(1200)]
     draws = [(12, [setup.seats[seat].position for setup in setups]) for seat in range(3)]
     draws.append((12, [(setup.task, setup.seats[0].policy) for setup in setups]))
     for kinds, values in draws:

@@ -16,9 +16,9 @@ A = {"role": "learner", "facing": "east"}
 def test_the_impostors_values_are_minimax(drawn):
     model = drawn("A..a\n##B#", {"a": 0.5}, LEARNER, A=A, B={"role": "adversary"})
     bae = model.players[0].policy.estimator
-    roomy = Search(bae.search.entry, SearchOptions(iterations=50_000), ACTIONS, bae.rng)
+    roomy = Search(SearchOptions(iterations=50_000), ACTIONS, bae.rng)
     roomy.budget = bae.search.budget._replace(iterations=50_000, depth=5, paired=True)
-    world = bae.imagination.of(model.views[0], bae.sample(1))
+    world = bae.imagination.of(model.views[0], bae.sample(1)).future
     roomy.run(Duel(world, EAST, ints([FREE])))
     values = roomy.statistics()["values"]
     # North now shuts the way for good. After any other action, north wins the cell half the time.

@@ -2,12 +2,11 @@ import numpy as np
 import pytest
 
 import adhoclab
-from adhoclab.agents.foraging.estimators.base import Belief, Estimator
-from adhoclab.agents.foraging.guesses import ROVER
-from adhoclab.agents.foraging.likelihood import SLIP, chance_of
+from adhoclab.agents.foraging.models import ForagingModels
 from adhoclab.scenarios.foraging.names import ESTIMATORS
 
 QUICK = {"adversary.policy": "random", "learner.policy": "greedy"}
+SLIP = ForagingModels.slip
 WATCHER = {"role": "learner"}
 
 
@@ -109,25 +108,7 @@ def test_empty_loads_counts_only_loads_that_face_no_item(drawn, play):
     assert play(model, "LLLL", "SLSL").minds[0]["adversary"] == pytest.approx([0, 0, 1 / 3, 2 / 3])
 
 
-def test_the_chances_of_all_actions_sum_to_one():
-    for ways in range(1, 32):
-        assert sum(chance_of(action, ways) for action in range(5)) == pytest.approx(1)
-    assert chance_of(0, 0b10) == pytest.approx(SLIP / 5)
-
-
-def test_samples_follow_the_belief():
-    class Fixed(Estimator):
-        def belief(self):
-            parameters = np.broadcast_to([[0.6], [0.9]], (7, 2, 3))
-            return Belief(suspicion, np.tile([0.25, 0.75], (7, 1)), parameters)
-
-    suspicion = np.array([0.5, 0.3, 0.2, 0, 0, 0, 0])
-    briefing = adhoclab.model("foraging", 0, QUICK).learners[0].policy.estimator.briefing
-    samples = Fixed(briefing).sample(4000)
-    guilty = samples["kind"] == ROVER
-    assert guilty.mean(axis=0) == pytest.approx(suspicion, abs=0.03)
-    assert set(guilty.sum(axis=1)) == {1}
-    assert np.array_equal(samples["lifts"], ~guilty)
-    assert np.mean(samples["kind"][:, 5] == 1) == pytest.approx(0.75, abs=0.001)
-    assert abs(np.corrcoef(samples["kind"][:, 5], samples["kind"][:, 6])[0, 1]) < 0.06
-    assert set(samples["level"][samples["kind"] == 1]) == {0.9}
+def test_bayes_says_when_a_teammate_is_none_of_its_types():
+    known = {"learner__estimator": "bayes", "learner__types": ["l1", "l2"], "items": 40}
+    assert mean("type_error", 4, teammates__types=["l3"], **known) < 0.1
+    assert mean("type_error", 1, teammates__types=["l3"], items=10, learner__types=["l1"]) == 1

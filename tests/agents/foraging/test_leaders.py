@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 import adhoclab
 from adhoclab.agents.foraging.distances import UNREACHABLE, Distances
-from adhoclab.agents.foraging.guesses import make_guesses
-from adhoclab.agents.foraging.simulator import Simulating
-from adhoclab.agents.foraging.targets import KINDS, target_of
+from adhoclab.agents.foraging.walking import target_of
+from adhoclab.scenarios.foraging.names import TYPES
 from adhoclab.sim.foraging.rules import OFFSETS
 
 QUICK = {"adversary.policy": "random", "learner.policy": "greedy", "learner.estimator": "prior"}
@@ -51,9 +50,10 @@ def test_every_type_chooses_as_it_is_defined(items):
     model = adhoclab.model("foraging", 3, {**QUICK, "items": items})
     while model.running:
         view, seat, levels = model.views[0], rng.integers(7), rng.random(7)
-        for name, kind in KINDS.items():
+        for name in TYPES.entries:
             parameters = rng.random((1, 3))
-            chosen = target_of(view.board, view.state, seat, make_guesses(kind, parameters), levels)
+            me = adhoclab.make_guesses(0, parameters)
+            chosen = target_of(TYPES.load(name), view.board, view.state, seat, me, levels)
             assert chosen == by_the_book(view, seat, name, *parameters[0], levels)
         model.step()
 
@@ -113,7 +113,7 @@ def test_distance_tables_match_networkx_as_items_go(seed):
                 model.step()
 
 
-class Daydreamer(Simulating):
+class Daydreamer(adhoclab.Simulating):
     def act(self, view):
         return 4
 

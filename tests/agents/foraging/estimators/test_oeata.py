@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 import adhoclab
-from adhoclab.agents.foraging.guesses import make_guesses
+from adhoclab.agents.foraging.scene import make_guesses
 from adhoclab.sim.foraging.rules import NO_ITEM
 
 PICTURE = "a...bBc\nA.....C"

@@ -10,11 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import adhoclab
-from adhoclab.agents.pursuit.behaviours import KINDS, act, predict
-from adhoclab.agents.pursuit.options import CLASSIC_TYPES
-from adhoclab.agents.pursuit.scene import make_scene
+from adhoclab.agents.pursuit.models import PursuitModels
+from adhoclab.agents.pursuit.scene import FORMAT, make_scene
+from adhoclab.agents.types.compiled import live_action, predict
 from adhoclab.scenarios.loading import load_scenario
-from adhoclab.sim.arrays import ints
+from adhoclab.scenarios.pursuit.names import TYPES
+from adhoclab.scenarios.pursuit.schema import CLASSIC_TYPES
+from adhoclab.sim.arrays import frozen
 from adhoclab.sim.pursuit.rules import OFFSETS, STAY, make_board
 from adhoclab.sim.pursuit.setup import FLANKS, SURROUND
 from adhoclab.sim.rng import stream_from
@@ -31,7 +33,7 @@ class Position:
         self.me, self.predators, self.prey = points[0], points[:-1], points[-1]
         self.sides = [self.after(self.prey, move) for move in OFFSETS[:4]]
         board = make_board(size, SURROUND if len(points) == 5 else FLANKS)
-        self.cells = board.grid.cells(points)
+        self.cells = frozen(board.grid.cells(points))
         self.scene = make_scene(board, self.cells, stream_from(np.random.default_rng(0)))
 
     def __repr__(self):
@@ -69,12 +71,11 @@ class Position:
         return min(free, key=lambda side: self.distance(self.me, side))
 
     def chances(self, name, task=0):
-        models, found = ints([[KINDS.index(name), task]]), []
-        for action in range(5):
-            chances = np.zeros((len(self.cells), 1))
-            predict(self.scene, self.cells, ints([action] * 5), 1, models, chances)
-            found.append(chances[0, 0])
-        return np.array(found)
+        guess = FORMAT.make(PursuitModels.kind_of(TYPES.load(name)), np.ones((1, 0)), task=task)
+        predict(
+            PursuitModels.library_families(), self.scene, 0, guess, 0.0, out := np.zeros((1, 5))
+        )
+        return out[0]
 
 
 @st.composite
@@ -168,7 +169,8 @@ def test_flanker_heads_for_its_nearer_post(at, task):
 @pytest.mark.parametrize("name", [*CLASSIC_TYPES, "random"])
 def test_actions_are_drawn_by_the_predicted_chances(name):
     at = Position((9, 8), [(1, 1), (2, 1), (7, 7), (4, 4), (5, 4)])
-    draws = [act(at.scene, at.cells, 0, KINDS.index(name), 0) for _ in range(10_000)]
+    types, me = ((TYPES.load(name),),), FORMAT.stand_in(0)
+    draws = [live_action(types, at.scene, 0, me) for _ in range(10_000)]
     assert np.bincount(draws, minlength=5) / 10_000 == pytest.approx(at.chances(name), abs=0.015)
 
 

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 import adhoclab
-from adhoclab.agents.foraging.estimators.checked import Checked
-from adhoclab.agents.foraging.options import LearnerOptions
+from adhoclab.agents.estimators.checked import Checked
 
 
 class Plain(adhoclab.Estimator):
@@ -13,10 +12,12 @@ class Plain(adhoclab.Estimator):
 
 @pytest.fixture
 def checked():
-    estimator = Plain(adhoclab.Briefing(0, 7, 5, LearnerOptions(), np.random.default_rng(0)))
+    model = adhoclab.model("foraging", 0, {"adversary.policy": "random"})
+    planner = model.learners[0].policy.policy
+    estimator = Plain(planner.estimator.briefing)
     estimator.held = estimator.prior()
-    checked = Checked(estimator)
-    checked.start(adhoclab.model("foraging", 0, {"adversary.policy": "random"}).views[0])
+    planner.estimator = checked = Checked(estimator)
+    checked.imagine = lambda: planner.imagination.of(model.views[0], checked.sample(3))
     return checked
 
 
@@ -27,6 +28,8 @@ def checked():
         ({"adversary": np.full(7, np.nan)}, "adversary should lie between 0 and 1"),
         ({"types": np.full((7, 2), 0.4)}, "should sum to 1"),
         ({"parameters": np.full((7, 2, 3), 2)}, "parameters should lie between 0 and 1"),
+        ({"unknown": np.zeros(3)}, r"unknown should have the shape \(7,\)"),
+        ({"tasks": np.array([0.5])}, "tasks should sum to 1"),
     ],
 )
 @pytest.mark.parametrize("ask", [Checked.mind, lambda checked: checked.sample(3)])
@@ -41,21 +44,21 @@ def test_a_malformed_belief_is_named(checked, ask, change, message):
     [
         ((3, 6), 0, -1, "of the shape"),
         ((2, 7), 0, -1, "of the shape"),
-        ((3, 7), 99, -1, "kinds"),
-        ((3, 7), -99, -1, "kinds"),
-        ((3, 7), 0, 20, "targets .* between -1 and 19"),
-        ((3, 7), 0, -2, "targets"),
+        ((3, 7), 99, -1, "kind should be from 0 to 9"),
+        ((3, 7), -99, -1, "kind should be from 0 to 9"),
+        ((3, 7), 0, 20, "target from -1 to 19"),
+        ((3, 7), 0, -2, "target from -1"),
     ],
 )
 def test_samples_that_would_index_out_of_bounds_are_refused(checked, shape, kind, target, message):
     checked.estimator.sample = lambda _: adhoclab.make_guesses(kind, np.ones((*shape, 3)), target)
     with pytest.raises(ValueError, match=message):
-        checked.sample(3)
+        checked.imagine()
 
 
 def test_the_last_item_is_a_fair_target(checked):
     checked.estimator.sample = lambda count: adhoclab.make_guesses(1, np.ones((count, 7, 3)), 19)
-    assert (checked.sample(3)["target"] == 19).all()
+    assert checked.imagine().future.samples["target"].max() == 19
 
 
 def test_a_belief_updated_in_place_leaves_past_minds_alone(checked):

@@ -90,7 +90,8 @@ def test_the_search_plans_for_the_task_that_it_believes(task, action):
     rows = [".......", "....A..", "...P...", "..L....", ".......", ".......", "......."]
     model = drawn(rows, capture="flank", task="northwest-southeast")
     learner = model.learners[0]
-    learner.policy.chase.belief[:] = np.eye(4)[task]
+    estimator = learner.policy.estimator
+    estimator.current = estimator.current._replace(tasks=np.eye(4)[task])
     learner.policy.act(model.views[learner.seat])
     assert learner.policy.mind()["values"].argmax() == action
 
@@ -108,8 +109,10 @@ def test_the_search_imagines_the_type_that_it_believes():
 def test_the_oracle_is_told_types_that_it_did_not_believe_in():
     keys = {"teammates.lineup": ["greedy", "random", "teammate-aware"], "learner.policy": "oracle"}
     model = adhoclab.model("pursuit", 0, keys)
-    assert model.frame().minds[3]["types"][:3].tolist() == [[1, 0, 0, 0], [0] * 4, [0, 1, 0, 0]]
-    assert model.metrics["type_error"] == pytest.approx(1 / 3)
+    mind = model.frame().minds[3]
+    assert mind["types"][[0, 2]].tolist() == [[1, 0, 0, 0], [0, 1, 0, 0]]
+    assert mind["unknown"][:3].tolist() == [0, 1, 0]
+    assert model.metrics["type_error"] == 0
     assert (
         adhoclab.model("task-pursuit", 0, {"learner.policy": "oracle"}).metrics["task_error"] == 0
     )
@@ -179,8 +182,8 @@ def test_q_learning_takes_in_the_capture_and_passes_it_back():
     learner = {"policy": "q-learning", "training_episodes": 0, "q_learning": {"rate": 0.5}}
     rows = ["..A..", "..P..", ".....", "..L..", "....."]
     model = drawn(rows, capture="flank", task="north-south", learner=learner)
-    policy = model.learners[0].policy
-    start = policy.state
+    policy = model.learners[0].policy.policy
+    start = policy.row
     policy.table.values[start, EAST] = 0.4
     play(model, STAY, STAY, STAY)
     play(model, STAY, NORTH, STAY)
