@@ -1,6 +1,5 @@
 """Each estimator's update beside one search, both averaged over episodes of the paper's setting."""
 
-import time
 from collections.abc import Iterator
 
 import adhoclab
@@ -12,26 +11,12 @@ SEEDS = range(9000, 9003)
 def seconds_per_step(estimator: str, items: int, seeds: range) -> tuple[float, float]:
     """Of the estimator's updates, and of the learner's searches."""
     overrides = {"items": items, "learner.estimator": estimator, "adversary.policy": "random"}
-    spent, steps = {"observe": 0.0, "act": 0.0}, 0
-
-    def clock(owner: object, method: str) -> None:
-        original = getattr(owner, method)
-
-        def timed(argument: object) -> object:
-            started = time.process_time()
-            result = original(argument)
-            spent[method] += time.process_time() - started
-            return result
-
-        setattr(owner, method, timed)
-
-    for seed in seeds:
-        model = adhoclab.model("foraging", seed, overrides)
-        clock(model.learners[0].policy.estimator, "observe")
-        clock(model.learners[0].policy, "act")
-        model.run_model()
-        steps += model.elapsed
-    return spent["observe"] / steps, spent["act"] / steps
+    results = [adhoclab.run("foraging", seed, overrides) for seed in seeds]
+    steps, updates, searches = (
+        sum(result[field] for result in results)
+        for field in ("steps", "estimator_seconds", "learner_search_seconds")
+    )
+    return updates / steps, searches / steps
 
 
 def rows() -> Iterator[tuple[str, str, str, str]]:

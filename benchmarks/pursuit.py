@@ -7,7 +7,7 @@ from importlib import import_module
 from typing import Any
 
 import adhoclab
-from adhoclab.agents.pursuit.options import CLASSIC_TYPES
+from adhoclab.scenarios.pursuit.schema import CLASSIC_TYPES
 
 SEEDS = range(9000, 9008)
 ROCK_SAMPLE = "pomdp_py.problems.rocksample.rocksample_problem"

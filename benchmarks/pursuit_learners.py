@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 import adhoclab
-from adhoclab.agents.pursuit.options import CLASSIC_TYPES
 from adhoclab.scenarios.loading import load_scenario
+from adhoclab.scenarios.pursuit.schema import CLASSIC_TYPES
 
 Results = list[dict[str, Any]]
 

@@ -6,10 +6,12 @@ import re
 import shlex
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
 
+import adhoclab
 from adhoclab.cli.app import app
 
 DOCS = Path(__file__).parent.parent / "docs"
@@ -26,7 +28,8 @@ def follow(tmp_path, monkeypatch):
         names = {}
         for language, title, text in BLOCK.findall((DOCS / page).read_text(encoding="utf-8")):
             if title:
-                Path(title).write_text(text, encoding="utf-8")
+                with open(title, "a", encoding="utf-8") as file:
+                    file.write(text)
             elif language == "python":
                 exec(text, names)
             elif language == "sh":
@@ -37,7 +40,8 @@ def follow(tmp_path, monkeypatch):
         return names
 
     yield follow
-    sys.modules.pop("agents", None)
+    for name in ("agents", "mine"):
+        sys.modules.pop(name, None)
 
 
 def test_the_tutorial_ends_in_a_figure_of_the_readers_agent(follow):
@@ -53,6 +57,20 @@ def test_the_tutorial_ends_in_a_figure_of_the_readers_agent(follow):
 def test_your_own_agent(follow, capsys):
     follow("your-own-agent.md")
     assert "agents:Wanderer conforms" in capsys.readouterr().out
+
+
+def test_a_newcomer_adds_a_type_an_estimator_and_a_world_from_the_architecture_page(follow):
+    follow("architecture.md")
+    results = [adhoclab.run("cart.toml", seed) for seed in range(4)]
+    assert {result["types"] for result in results} == {"eager", "idle"}
+    assert all(result["finished"] and result["type_error"] < 0.01 for result in results)
+
+
+def test_your_own_types(monkeypatch):
+    monkeypatch.syspath_prepend(DOCS.parent)
+    (_, _, text), *_ = BLOCK.findall((DOCS / "your-own-types.md").read_text(encoding="utf-8"))
+    model = adhoclab.model(tomllib.loads(text), 0, {"learner.estimator": "prior"})
+    assert model.setup.believed_types == ("l1", "westerly", "nearest")
 
 
 def test_environments(follow):

@@ -16,8 +16,8 @@ from hypothesis import strategies as st
 
 from adhoclab.scenarios.checking import CheckFailedError
 from adhoclab.scenarios.loading import load_scenario
-from adhoclab.scenarios.replay import check_recording, open_recording
 from adhoclab.scenarios.registry import WORLDS
+from adhoclab.scenarios.replay import check_recording, open_recording
 from adhoclab.sim import recording as files
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.recording import is_recording, write_recording
