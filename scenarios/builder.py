@@ -1,7 +1,6 @@
 """Fills the seats of an episode of any world."""
 
 from copy import deepcopy
-from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,7 @@ from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.checked import Checked
 from adhoclab.agents.learner import Learner
 from adhoclab.agents.types.models import Knowledge, Models, Type
-from adhoclab.scenarios.catalogue import import_member
+from adhoclab.scenarios.catalogue import import_member, resolved
 from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.episode import Episode
 from adhoclab.sim.errors import BadInputError, unknown
@@ -53,6 +52,8 @@ class _Builder:
             policy = self._made(chosen.model, briefing)
         if me.role == Role.TEAMMATE:
             return Noisy(policy, table.noise) if table.noise else policy
+        if not (isinstance(chosen.model, type) or table.estimator):
+            return policy
         told = self._brief(briefing, chosen.model)
         return Learner(
             self._made(chosen.model, told) if isinstance(chosen.model, type) else policy, told
@@ -99,7 +100,7 @@ class _Builder:
             setup=scenario.blanked(self.setup) if asks else None,
             rules=scenario.rules(self.setup),
         )
-        models: Models = resolve_name(scenario.models)(known, rng)
+        models: Models = resolved(scenario.models)(known, rng)
         return models
 
     def _load(self, name: str, kind: str, table: Any) -> Type:
@@ -109,9 +110,9 @@ class _Builder:
             model = self.scenario.catalogue("teammate type").load(getattr(named, "class"))
         else:
             model = self.scenario.catalogue(kind).load(name)
-        options = deepcopy({**table.options, **named.options} if named else table.options)
         if isinstance(model, tuple) and not named:
             return Type(model, table)
+        options = deepcopy({**table.options, **named.options} if named else table.options)
         if hasattr(model, "_fields"):
             for key in (named.options.keys() if named else set()) - set(model._fields):
                 raise BadInputError(f"types.{name}: {unknown('option', key, model._fields)}")

@@ -58,8 +58,8 @@ class Catalogue:
     def load(self, name: str) -> Any:
         if name in self.entries:
             target = self.entries[name].target
-            return _resolved(target) if isinstance(target, str) else target
-        kind, base = import_member(name), _resolved(self.base)
+            return resolved(target) if isinstance(target, str) else target
+        kind, base = import_member(name), resolved(self.base)
         refusal = f"{name} cannot be a {self.world} {self.kind}".replace("  ", " ")
         if hasattr(kind, "_fields") and self.compiled_methods:
             if not any(hasattr(kind, method) for method in self.compiled_methods):
@@ -84,7 +84,7 @@ class Catalogue:
         return kind
 
 
-_resolved = cache(resolve_name)
+resolved = cache(resolve_name)
 
 
 def import_member(name: str, noun: str = "class") -> Any:

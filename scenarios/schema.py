@@ -3,16 +3,16 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from pkgutil import resolve_name
+from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
 
 from pydantic import AfterValidator as After
 from pydantic import BeforeValidator, Field, ValidationInfo, create_model, model_validator
 
 from adhoclab.agents.options import AgentOptions, LearnerOptions
-from adhoclab.scenarios.catalogue import Catalogue, tidy_name
+from adhoclab.scenarios.catalogue import Catalogue, resolved, tidy_name
 from adhoclab.sim.errors import fold
-from adhoclab.sim.settings import Fraction, Section, as_meant
+from adhoclab.sim.settings import EachOnce, Fraction, Section, as_meant
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -119,7 +119,7 @@ class Scenario(Section):
     """A line for `adhoclab list` and the viewer."""
     teammates: Teammates
     learner: Learner
-    types: Mapping[Annotated[str, After(fold)], NamedType] = Field(default={})
+    types: Annotated[Mapping[Annotated[str, After(fold)], NamedType], EachOnce] = Field(default={})
     """Types with names and options of their own."""
     metrics: dict[str, Annotated[str, BeforeValidator(as_meant), After(tidy_name)]] = Field(
         default={}
@@ -132,6 +132,7 @@ class Scenario(Section):
         """The names of its learners, estimators and types."""
 
     @classmethod
+    @cache
     def catalogue(cls, kind: str) -> Catalogue:
         return next(each for each in cls.catalogues() if each.kind == kind)
 
@@ -140,7 +141,7 @@ class Scenario(Section):
         """The Mesa model, at its opening position."""
 
     def model(self, setup: Any, policies: Any, seed: int) -> "Episode[Any]":
-        return resolve_name(self.model_class)(setup, policies, seed)  # type: ignore[no-any-return]
+        return resolved(self.model_class)(setup, policies, seed)  # type: ignore[no-any-return]
 
     def rules(self, setup: Any) -> Any:
         """For planners to imagine by, if they are in plain Python. They hold no secret."""

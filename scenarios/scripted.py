@@ -11,7 +11,7 @@ from pydantic import BeforeValidator, Field, Strict, field_validator, model_vali
 from adhoclab.scenarios.drawing import Drawing, Point
 from adhoclab.scenarios.schema import MAX_STEPS, Implied, Scenario, TypeName
 from adhoclab.sim.errors import BadInputError, fold, unknown
-from adhoclab.sim.settings import Fraction, Section
+from adhoclab.sim.settings import EachOnce, Fraction, Section
 
 if TYPE_CHECKING:
     from adhoclab.sim.frame import Frame
@@ -25,15 +25,8 @@ def _letter(case: Callable[[str], str], word: Any) -> str:
     return case(word.strip())
 
 
-def _each_letter_once(table: Any) -> Any:
-    if isinstance(table, Mapping) and len({fold(str(key)) for key in table}) < len(table):
-        raise ValueError("a letter is given twice, in different spellings")
-    return table
-
-
 AgentLetter = Annotated[str, BeforeValidator(partial(_letter, str.upper))]
 ItemLetter = Annotated[str, BeforeValidator(partial(_letter, str.lower))]
-ByLetter = BeforeValidator(_each_letter_once)  # put on a table whose keys are letters
 StepNumber = Annotated[int, Field(ge=0, le=MAX_STEPS)]
 
 
@@ -81,11 +74,11 @@ class Expectation(Section):
     """It must hold after exactly this many steps."""
     by: StepNumber | None = None
     """It must hold at some step up to this one. With neither key, it must hold at the end."""
-    at: Annotated[dict[AgentLetter, Annotated[Point, Strict(False)]], ByLetter] = Field(default={})
+    at: Annotated[dict[AgentLetter, Annotated[Point, Strict(False)]], EachOnce] = Field(default={})
     """Where agents stand, as `{ A = [x, y] }`, from [0, 0] at the top left."""
     finished: bool | None = None
     """Whether the task is done."""
-    believed: Annotated[dict[AgentLetter, TypeName], ByLetter] = Field(default={})
+    believed: Annotated[dict[AgentLetter, TypeName], EachOnce] = Field(default={})
     """The types that the first learner believes in, as `{ A = "type" }`."""
     confidence: Fraction = 0.5
     """The probability that a belief must exceed."""
@@ -156,7 +149,7 @@ class ScriptedScenario(Scenario):
 
     map: str | None = None
     """The board drawn as text, in place of a random one. It sets `size`."""
-    agents: Annotated[Mapping[AgentLetter, Placed], ByLetter] = Field(default={})
+    agents: Annotated[Mapping[AgentLetter, Placed], EachOnce] = Field(default={})
     """A table for each capital letter on the map."""
     expect: tuple[Expectation, ...] = ()
     """What `adhoclab check` holds the episode to."""

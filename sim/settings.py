@@ -1,5 +1,6 @@
 """The base of every table of settings: strict about meaning, lenient about spelling."""
 
+from collections.abc import Mapping
 from types import FunctionType
 from typing import Annotated, Any
 
@@ -12,6 +13,13 @@ def fold_key(key: str) -> str:
     return fold(key).replace("-", "_").replace(" ", "_")
 
 
+def _each_once(table: Any) -> Any:
+    if isinstance(table, Mapping) and len({fold(str(key)) for key in table}) < len(table):
+        raise ValueError("a name is given twice, in different spellings")
+    return table
+
+
+EachOnce = BeforeValidator(_each_once)  # put on a table whose keys match in any letter case
 # Put on a Literal or enum of lower-case words, to accept them in any case.
 AnyCase = BeforeValidator(lambda value: fold(value) if isinstance(value, str) else value)
 Fraction = Annotated[float, Field(ge=0, le=1)]
@@ -25,6 +33,7 @@ class Section(BaseModel):
         strict=True,
         frozen=True,
         allow_inf_nan=False,
+        ser_json_inf_nan="constants",  # free options may hold them
         use_attribute_docstrings=True,
         defer_build=True,
     )

@@ -36,3 +36,9 @@ def play():
         return model.frame()
 
     return steps
+
+
+@pytest.fixture
+def timeless():
+    """A model's result, without the fields that differ from run to run."""
+    return lambda model: {k: v for k, v in model.result().items() if not k.endswith("_seconds")}

@@ -61,26 +61,34 @@ class Models:
         self.others = [seat for seat in range(known.seats) if seat != known.seat]  # in the team
         self.slips = float(self.slip + known.noise * (1 - self.slip))
         self.history: list[Transition[Any]] = []  # kept only for types in plain Python
-        models = {id(each.model): each.model for each in known.types.values()}
-        plain = [name for name, each in known.types.items() if isinstance(each.model, type)]
-        kinds = {id(model): kind for kind, model in enumerate(self.library)}
-        extra = [it for key, it in models.items() if key not in kinds and not isinstance(it, type)]
-        kinds |= {id(model): kind for kind, model in enumerate(extra, len(kinds))}
+        kinds, extra, plain = dict(self.library_kinds()), [], []
+        for name, (model, _) in known.types.items():
+            if isinstance(model, type):
+                plain.append(name)
+            elif id(model) not in kinds:
+                kinds[id(model)] = len(kinds)
+                extra.append(model)
         self.families = self.library_families() + self._in_families(extra)
-        self.classes = tuple(dict.fromkeys(map(type, extra)))
+        self.classes = tuple(dict.fromkeys(map(type, extra)))  # users' own, among those
         self.plain = dict(enumerate(plain, len(kinds)))  # their names, by kind
         self.kinds = {name: kinds.get(id(each.model), -1) for name, each in known.types.items()}
         self.kinds |= {name: kind for kind, name in self.plain.items()}
         self.kind_count = len(kinds) + len(plain)
-        self.random, self.guided = self.kind_of(UNIFORM), self.kind_of(self.guide)
+        self.random, self.guided = kinds[id(UNIFORM)], kinds[id(self.guide)]
         self.support: dict[tuple[int, int], Guesses] = {}  # [seat, kind]: see `copies`
         self._copies: dict[tuple[int, int, int], Copies] = {}
         self.stream = np.zeros(1, np.uint64)  # that scene's
         self._scene: tuple[Any, Scene] = None, None
 
     @classmethod
+    @cache
+    def library_kinds(cls) -> dict[int, int]:
+        """By `id`, since NamedTuples of different classes can be equal."""
+        return {id(model): kind for kind, model in enumerate(cls.library)}
+
+    @classmethod
     def kind_of(cls, model: CompiledType) -> int:
-        return [id(each) for each in cls.library].index(id(model))
+        return cls.library_kinds()[id(model)]
 
     def spread(self, kinds: ArrayLike, count: int, offset: Floats | float = 0.5) -> Guesses:
         """For each kind and task in turn, `count` guesses spread evenly over the parameters."""

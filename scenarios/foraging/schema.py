@@ -16,9 +16,9 @@ from adhoclab.scenarios.foraging.scripted import (
     require_reachable,
 )
 from adhoclab.scenarios.schema import MAX_AGENTS, Choice, Count, Implied, Side, Steps
-from adhoclab.scenarios.scripted import AgentLetter, ByLetter, ItemLetter, ScriptedScenario
+from adhoclab.scenarios.scripted import AgentLetter, ItemLetter, ScriptedScenario
 from adhoclab.sim.errors import BadInputError
-from adhoclab.sim.settings import AnyCase, Fraction, Section, Share
+from adhoclab.sim.settings import AnyCase, EachOnce, Fraction, Section, Share
 
 MAX_ITEMS = 2000
 MAX_DISTANCE_ENTRIES = 500_000_000  # cells × items × planners, at three bytes each
@@ -111,9 +111,9 @@ class ForagingScenario(ScriptedScenario):
     """It looks like a teammate, and works against the team."""
     learner: Learner = Learner()
     """The ad hoc agent."""
-    weights: Annotated[dict[ItemLetter, Fraction], ByLetter] = Field(default={})
+    weights: Annotated[dict[ItemLetter, Fraction], EachOnce] = Field(default={})
     """The weights of the map's lettered items. One that is left out is drawn."""
-    agents: Annotated[Mapping[AgentLetter, PlacedForager], ByLetter] = Field(default={})
+    agents: Annotated[Mapping[AgentLetter, PlacedForager], EachOnce] = Field(default={})
     """A table for each capital letter on the map."""
     expect: tuple[ForagingExpectation, ...] = ()
     """What `adhoclab check` holds the episode to."""

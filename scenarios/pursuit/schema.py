@@ -13,9 +13,9 @@ from adhoclab.scenarios.pursuit.scripted import (
     flank_name,
 )
 from adhoclab.scenarios.schema import Implied, Side, Steps, Team
-from adhoclab.scenarios.scripted import AgentLetter, ByLetter, ScriptedScenario
+from adhoclab.scenarios.scripted import AgentLetter, ScriptedScenario
 from adhoclab.sim.errors import fold
-from adhoclab.sim.settings import AnyCase
+from adhoclab.sim.settings import AnyCase, EachOnce
 
 MIN_SIDE = 3  # on a narrower torus, opposite sides of the prey are one cell
 PREDATORS = {"surround": 4, "flank": 2}
@@ -60,7 +60,7 @@ class PursuitScenario(ScriptedScenario):
     """The strangers that the learner joins."""
     learner: Learner = Learner()
     """The ad hoc agent."""
-    agents: Annotated[Mapping[AgentLetter, PlacedAnimal], ByLetter] = Field(default={})
+    agents: Annotated[Mapping[AgentLetter, PlacedAnimal], EachOnce] = Field(default={})
     """A table for each capital letter on the map."""
     expect: tuple[PursuitExpectation, ...] = ()
     """What `adhoclab check` holds the episode to."""

@@ -177,14 +177,14 @@ def test_a_learners_costs_outlast_its_policy_and_its_errors_do_not(room):
         ("model.max_steps = 1", "cannot be set"),
     ],
 )
-def test_what_cannot_take_effect_raises(room, change, message):
+def test_what_cannot_take_effect_raises(room, change, message, timeless):
     untouched = copy.deepcopy(room)
     with pytest.raises((AttributeError, RuntimeError, TypeError, ValueError), match=message):
         exec(change, {"model": room, "player": room.players[0], "food": room.food[0], "Food": Food})
     assert_agrees(room)
     for model in (room, untouched):
         model.run_model()
-    assert room.result() == untouched.result()
+    assert timeless(room) == timeless(untouched)
 
 
 def test_what_the_rules_cannot_see_is_refused(room):

@@ -76,7 +76,8 @@ def test_all_that_an_agent_is_handed_is_read_only(world, duplicate):
     assert_read_only((model.views, model.actions))
     model.step()
     keeper = model.learners[0].policy
-    keeper = getattr(keeper, "policy", keeper)
+    while hasattr(keeper, "policy"):
+        keeper = keeper.policy
     assert_read_only((keeper.view, keeper.transition))
 
 
@@ -128,7 +129,7 @@ def test_a_changed_copy_is_rebuilt_and_simulated(room):
         ("state", {"cells": [8, 3]}, "share cell 8"),
         ("state", {"cells": [5, 3]}, r"cell 5, at \(1, 1\), is an obstacle"),
         ("state", {"cells": [0.5, 3]}, "whole numbers"),
-        ("state", {"cells": [0], "facing": [0], "lifted": [-1]}, "each agent"),
+        ("state", {"cells": [0], "facing": [0], "lifted": [-1]}, "each of 2 agents"),
         ("state", {"facing": [0, 4]}, r"facing\[1\] is 4"),
         ("state", {"lifted": [2, 0]}, r"lifted\[0\] is 2"),
         ("state", {"present": [1]}, "shape"),

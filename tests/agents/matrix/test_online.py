@@ -28,7 +28,9 @@ def test_ol_keeps_the_part_that_it_opened_with(policy, memory):
 
 
 def test_ol_opens_uniformly():
-    openings = [ecommerce("ol", seed).players[0].policy.decision.action for seed in range(600)]
+    openings = [
+        ecommerce("ol", seed).players[0].policy.policy.decision.action for seed in range(600)
+    ]
     assert np.bincount(openings) / 600 == pytest.approx([0.25] * 4, abs=0.06)
 
 

@@ -89,7 +89,7 @@ def test_a_plan_is_worth_what_expectimax_finds(payoffs, memory, noise, reward):
 
 
 def test_an_endless_plan_is_worth_the_discounted_sum():
-    plan = adhoclab.model("ecommerce", 0, {"learner.prior": [0, 1]}).players[0].policy.plan
+    plan = adhoclab.model("ecommerce", 0, {"learner.prior": [0, 1]}).players[0].policy.policy.plan
     opening = 0.25 * -6.75 - 0.75 * 24
     assert plan.value == pytest.approx(opening + 6 * 0.95 / 0.05, abs=0.02)
 
@@ -144,14 +144,14 @@ def test_stand_in_beliefs_keep_the_mean_belief():
     graph = explore(chances, np.full(4, 0.25), limit=12)
     assert (len(graph.beliefs), graph.exact) == (12, False)
     means = np.zeros((12, 5, 4))
-    steps = graph.chance[:, None] * graph.beliefs[graph.target]
+    steps = graph.probability[:, None] * graph.beliefs[graph.target]
     np.add.at(means, (graph.source, graph.window), steps)
     assert np.allclose(means, graph.beliefs[:, None])
 
 
 def test_episodes_of_one_game_share_one_plan():
     first, second = (adhoclab.model("ecommerce", seed) for seed in (0, 1))
-    assert first.players[0].policy.plan is second.players[0].policy.plan
+    assert first.players[0].policy.policy.plan is second.players[0].policy.policy.plan
     assert first.result()["planning_seconds"] == second.result()["planning_seconds"] > 0
 
 

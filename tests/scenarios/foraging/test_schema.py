@@ -47,3 +47,19 @@ def test_believed_types_do_not_single_out_the_true_one(name):
     for scenario in (foraging(lineup=[name]), load_scenario(drawn)):
         assert scenario.learner.types == scenario.adversary.types == expected
         assert scenario.learner.parameter_range == (0.5, 1)
+
+
+@pytest.mark.parametrize(
+    "crowd",
+    [
+        {"learner.count": 120, "learner.estimator": "bayes"},
+        {"learner.count": 40, "learner.estimator": "pomcp", "learner.oeata.estimators": 5000},
+        {"learner.count": 60, "learner.oeata.estimators": 10_000},
+        {"adversary.count": 30, "adversary.iterations": 1_000_000},
+    ],
+)
+def test_planners_that_together_would_fill_the_memory_are_refused(crowd):
+    with pytest.raises(BadInputError, match=r"would hold [\d,]+ hypotheses"):
+        load_scenario("foraging", {"size": [30, 30], **crowd})
+    alone = {key: 1 if key.endswith("count") else value for key, value in crowd.items()}
+    assert load_scenario("foraging", {"size": [30, 30], **alone}).agent_count == 7

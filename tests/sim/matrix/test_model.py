@@ -43,7 +43,7 @@ def test_the_worked_example():
     game = model.view.game
     assert (best_replies(game, ()) == 0.25).all()
     play(model, B_LCD, A_LCD)
-    forecaster = model.players[0].policy.forecaster
+    forecaster = model.players[0].policy.policy.forecaster
     assert [*forecaster.losses, forecaster.expected_loss] == [0.75, 0.75, 0.75]
     assert model.metrics["regret"] == 0
     assert game.payoffs[:, :, A_LCD].tolist() == [[-22, -24, 4, -1], [-22, -24, 6, 1]]
@@ -150,15 +150,15 @@ def test_a_teammate_that_sees_payoffs_gets_them_through_noise(noise):
 
 
 @pytest.mark.parametrize("policy", LEARNERS.entries)
-def test_a_copy_or_pickle_continues_the_same(policy):
-    model = ecommerce(policy, max_steps=30, **{"teammates.noise": 0.2})
+def test_a_copy_or_pickle_continues_the_same(policy, timeless):
+    model = ecommerce(policy, max_steps=30, **{"teammates.noise": 0.2, "learner.iterations": 5})
     for _ in range(5):
         model.step()
     models = [model, copy.deepcopy(model), pickle.loads(pickle.dumps(model))]
     for each in models:
         each.run_model()
     assert model.result()["steps"] == 30
-    assert models[0].result() == models[1].result() == models[2].result()
+    assert timeless(models[0]) == timeless(models[1]) == timeless(models[2])
 
 
 def test_each_seat_has_its_own_number_of_choices():

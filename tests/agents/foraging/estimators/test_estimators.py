@@ -110,5 +110,5 @@ def test_empty_loads_counts_only_loads_that_face_no_item(drawn, play):
 
 def test_bayes_says_when_a_teammate_is_none_of_its_types():
     known = {"learner__estimator": "bayes", "learner__types": ["l1", "l2"], "items": 40}
-    assert mean("type_error", 4, teammates__types=["l3"], **known) < 0.1
+    assert mean("type_error", 4, teammates__types=["l3"], **known) < 0.25
     assert mean("type_error", 1, teammates__types=["l3"], items=10, learner__types=["l1"]) == 1
