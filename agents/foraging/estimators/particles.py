@@ -63,6 +63,8 @@ def update(belief: AgentFilter, seen: ObservedStep, table: DistanceTable, on_tra
         guess = belief.particles[index]
         tracked, strayed = belief.tracked[index], belief.strayed[index]
         strayed = (strayed + seen.stray * tracked) * astray
+        if guess.kind == belief.stranger and belief.erratic[0] > 0:
+            strayed *= 1 - belief.aims[-1]  # until it lifts, wandering is no excuse
         tracked *= on_track[index] * (tracked > _NEGLIGIBLE * strayed)
         if lifted and guess.kind != belief.stranger:  # it chooses afresh, as its type predicts
             tracked, strayed, guess.target = tracked + strayed, 0.0, NO_ITEM
