@@ -16,7 +16,9 @@ if TYPE_CHECKING:
     from adhoclab.api import run as run
     from adhoclab.conformance import ConformanceError as ConformanceError
     from adhoclab.conformance import conform as conform
+    from adhoclab.lbf import lbf_agent as lbf_agent
     from adhoclab.rl import gym_env as gym_env
+    from adhoclab.rl import lbf_env as lbf_env
     from adhoclab.rl import parallel_env as parallel_env
     from adhoclab.scenarios.plain import World as World
     from adhoclab.sim.compiled import inlined as inlined
@@ -49,6 +51,8 @@ _MODULES = {
     "conform": "adhoclab.conformance",
     "gym_env": "adhoclab.rl",
     "inlined": "adhoclab.sim.compiled",
+    "lbf_agent": "adhoclab.lbf",
+    "lbf_env": "adhoclab.rl",
     "make_guesses": "adhoclab.agents.foraging.scene",
     "model": "adhoclab.api",
     "parallel_env": "adhoclab.rl",

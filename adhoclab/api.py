@@ -19,10 +19,15 @@ def model(
 
     `scenario` is a bundled name, a path or a dict. `overrides` has dotted keys, as in `--set`.
     """
+    seed = checked_seed(seed)
+    return load_scenario(scenario, overrides).build(seed)
+
+
+def checked_seed(seed: int) -> int:
     if not isinstance(seed, Integral) or seed < 0:
         advice = "; mesa.batch_run takes its seeds as rng=range(...)" if seed is None else ""
         raise BadInputError(f"the seed should be a whole number from 0, not {seed!r}{advice}")
-    return load_scenario(scenario, overrides).build(int(seed))
+    return int(seed)
 
 
 def run(

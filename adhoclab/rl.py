@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from adhoclab.scenarios.loading import Overrides, Source
 
 if TYPE_CHECKING:
+    from adhoclab.envs.lbf import LbfEnv
     from adhoclab.envs.parallel import TeamEnv
     from adhoclab.envs.single import LearnerEnv
 
@@ -19,6 +20,15 @@ def gym_env(
     from adhoclab.envs.single import LearnerEnv
 
     return LearnerEnv(scenario, overrides, render_mode)
+
+
+def lbf_env(
+    name: Source, overrides: Overrides | None = None, render_mode: str | None = None
+) -> "LbfEnv":
+    """A drop-in for lbforaging's environment with this id, such as Foraging-8x8-2p-2f-coop-v3."""
+    from adhoclab.envs.lbf import LbfEnv
+
+    return LbfEnv(name, overrides, render_mode)
 
 
 def parallel_env(

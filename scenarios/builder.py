@@ -30,6 +30,11 @@ def build(scenario: Scenario, setup: Setup, seed: int) -> Episode[Any]:
     return model
 
 
+def seated(scenario: Scenario, truth: Truth, seat: int, seed: int) -> Policy[Any]:
+    """One seat's policy, for a caller that plays the episode."""
+    return _Builder(scenario, truth, seed).policy(seat)
+
+
 class _Builder:
     def __init__(self, scenario: Scenario, truth: Truth, seed: int) -> None:
         self.scenario, self.truth, self.setup, self.seed = scenario, truth, truth.setup, seed

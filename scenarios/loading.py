@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from adhoclab.scenarios.files import SCENARIOS, locate, read_toml
+from adhoclab.scenarios.files import SCENARIOS, bundled, locate, read_toml
 from adhoclab.scenarios.registry import WORLDS
 from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.errors import BadInputError, fold
@@ -40,6 +40,8 @@ def load_scenario(source: Source, overrides: Overrides | None = None) -> Scenari
         source = source.model_dump(exclude_unset=True)
     if isinstance(source, Mapping):
         table, origin, folder = dict(source), "scenario", Path()
+    elif isinstance(source, str) and (spelt := spelt_out(source)):
+        table, origin, folder = spelt, source, Path()
     else:
         path = locate(source, SCENARIOS, "scenario")
         table, origin, folder = read_toml(path), str(source), path.parent
@@ -56,6 +58,13 @@ def load_scenario(source: Source, overrides: Overrides | None = None) -> Scenari
     except BadInputError as error:
         raise BadInputError(f"{origin}: {error}") from None
     return validate(schema, table, origin, folder)
+
+
+def spelt_out(name: str) -> dict[str, Any] | None:
+    """The settings that some world reads in a name which is neither bundled nor a file."""
+    if fold(name) in bundled(SCENARIOS) or os.path.isfile(name):
+        return None
+    return next(filter(None, (WORLDS.load(world).named(name) for world in WORLDS.entries)), None)
 
 
 def validate(schema: type[AnySection], table: Any, origin: str, folder: Path) -> AnySection:

@@ -22,6 +22,9 @@ ESTIMATORS = {
     "plastic": Entry(_IN + "estimators.weighted:Plastic", "Polynomial weights, which forgive"),
     "forecaster": Entry(_IN + "estimators.weighted:Forecasting", "Exponential weights"),
     "pomcp": Entry(_IN + "estimators.pomcp:Pomcp", "POMCP's joint particle filter"),
+    "tracking": Entry(
+        _IN + "estimators.tracking:Tracking", "Particles that follow changes of mind"
+    ),
     "prior": Entry(_IN + "estimators.bounds:Prior", "Never learns: the floor"),
     "oracle": Entry(_IN + "estimators.bounds:Oracle", "Is told the truth: the ceiling"),
 }

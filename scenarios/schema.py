@@ -47,6 +47,7 @@ def _task(value: Any) -> int | str:
 
 
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
+Size = Annotated[tuple[Side, Side], BeforeValidator(lambda it: (it, it) if type(it) is int else it)]
 Steps = Annotated[int, Field(ge=1, le=MAX_STEPS)]
 Count = Annotated[int, Field(ge=0, le=MAX_AGENTS)]
 Task = Annotated[int | str, BeforeValidator(_task)]
@@ -114,7 +115,7 @@ class Scenario(Section):
     observer: ClassVar[str]  # what the RL environments observe
 
     world: str
-    """`foraging`, `pursuit`, `matrix`, or `module:Class` for a world of your own."""
+    """`foraging`, `pursuit`, `matrix`, `lbf`, or `module:Class` for a world of your own."""
     description: str = ""
     """A line for `adhoclab list` and the viewer."""
     teammates: Teammates
@@ -135,6 +136,11 @@ class Scenario(Section):
     @cache
     def catalogue(cls, kind: str) -> Catalogue:
         return next(each for each in cls.catalogues() if each.kind == kind)
+
+    @classmethod
+    def named(cls, name: str) -> dict[str, Any] | None:
+        """The settings that a name spells out, in a world that has a pattern for names."""
+        return None
 
     @abstractmethod
     def build(self, seed: int) -> "Episode[Any]":

@@ -6,6 +6,8 @@ except ModuleNotFoundError as error:
     error.add_note("The environments are an extra: pip install 'adhoclab[rl]'")
     raise
 
+from adhoclab.scenarios.lbf.names import TASKS
+
 IDS = {
     "adhoclab/Foraging-v0": "foraging",
     "adhoclab/Pursuit-v0": "pursuit",
@@ -17,3 +19,11 @@ ENTRY_POINT = "adhoclab.envs.single:LearnerEnv"
 
 for _id, _scenario in IDS.items():
     gymnasium.register(_id, ENTRY_POINT, kwargs={"scenario": _scenario})
+for _id in TASKS:
+    # Gymnasium's checker expects one reward, where lbforaging gives a list.
+    gymnasium.register(
+        f"adhoclab/{_id}",
+        "adhoclab.envs.lbf:LbfEnv",
+        kwargs={"name": _id},
+        disable_env_checker=True,
+    )

@@ -12,7 +12,7 @@ from adhoclab.envs.observations import NOTHING, Observation, Observer
 from adhoclab.scenarios.loading import Overrides, Source, load_scenario
 from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.errors import BadInputError, unknown
-from adhoclab.sim.frame import Role
+from adhoclab.sim.frame import Frame, Role, Setup
 from adhoclab.sim.policy import Transition
 from adhoclab.viz import require_pygame_ce
 
@@ -22,39 +22,31 @@ if TYPE_CHECKING:
 _MAX_DRAWS = 100  # of an episode that is not over before it starts
 
 
-class Driver:
+class Rendering:
     metadata: dict[str, Any] = {  # noqa: RUF012  (both libraries declare it so)
         "name": "adhoclab_v0",
         "render_modes": ["human", "rgb_array"],
         "render_fps": 8,
     }
     render_mode: str | None
-    _monitor: "Monitor | None"
 
-    def __init__(
-        self,
-        scenario: Source,
-        overrides: Overrides | None,
-        render_mode: str | None,
-        roles: Sequence[Role],
-        most: int | None = None,
-    ) -> None:
-        """Drives the seats that have these roles, up to `most` of them."""
+    def __init__(self, render_mode: str | None) -> None:
         if render_mode is not None and render_mode not in self.metadata["render_modes"]:
             raise unknown("render mode", render_mode, self.metadata["render_modes"])
-        self.render_mode, self.roles, self.most = render_mode, roles, most
-        self.scenario = load_scenario(scenario, overrides)
-        idle = _idle_policies(self.scenario, roles, most)
-        self.scenario = load_scenario(scenario, {**(overrides or {}), **idle})
-        self._seat(0)
-        if not self.seats:
-            raise BadInputError(f"the scenario has no {' or '.join(roles) or 'seat'} to drive")
-        self._begun = False
+        self.render_mode, self._begun = render_mode, False
+        self._monitor: Monitor | None = None
         self._screen: Screen | None = None
 
-    def unpack(self, observation: Observation) -> dict[str, Observation]:
-        """The named fields of an observation, or of a batch of them."""
-        return self.observer.unpack(observation)
+    def pictured(self) -> tuple[Setup, Frame]:
+        raise NotImplementedError
+
+    def show_start(self) -> None:
+        self._begun, self._monitor = True, None
+        self.show()
+
+    def show(self) -> None:
+        if self.render_mode == "human":
+            self.render()
 
     def render(self) -> NDArray[np.uint8] | None:
         """The true board, as `render_mode` asks. In `human` mode each step calls this itself."""
@@ -65,17 +57,45 @@ class Driver:
         require_pygame_ce()
         from adhoclab.viz.monitor import Monitor, Screen
 
-        self._monitor = self._monitor or Monitor(self.model.setup)
+        setup, frame = self.pictured()
+        self._monitor = self._monitor or Monitor(setup)
         if self.render_mode == "rgb_array":
-            return self._monitor.pixels(self.model.frame())
+            return self._monitor.pixels(frame)
         self._screen = self._screen or Screen(self.metadata["render_fps"])
-        self._screen.show(self._monitor, self.model.frame())
+        self._screen.show(self._monitor, frame)
         return None
 
     def close(self) -> None:
         if self._screen:
             self._screen.close()
         self._screen = None
+
+
+class Driver(Rendering):
+    def __init__(
+        self,
+        scenario: Source,
+        overrides: Overrides | None,
+        render_mode: str | None,
+        roles: Sequence[Role],
+        most: int | None = None,
+    ) -> None:
+        """Drives the seats that have these roles, up to `most` of them."""
+        super().__init__(render_mode)
+        self.roles, self.most = roles, most
+        self.scenario = load_scenario(scenario, overrides)
+        idle = _idle_policies(self.scenario, roles, most)
+        self.scenario = load_scenario(scenario, {**(overrides or {}), **idle})
+        self._seat(0)
+        if not self.seats:
+            raise BadInputError(f"the scenario has no {' or '.join(roles) or 'seat'} to drive")
+
+    def unpack(self, observation: Observation) -> dict[str, Observation]:
+        """The named fields of an observation, or of a batch of them."""
+        return self.observer.unpack(observation)
+
+    def pictured(self) -> tuple[Setup, Frame]:
+        return self.model.setup, self.model.frame()
 
     def begin(self, seed: int | None, rng: np.random.Generator) -> list[Observation]:
         """Start the episode that `adhoclab run` plays for this seed, or for one that is drawn."""
@@ -86,9 +106,7 @@ class Driver:
             seed = None  # a prey may start surrounded, and neither API can say so at a reset
         else:
             raise BadInputError("the scenario's episodes are over before their first step")
-        self._begun = True
-        if self.render_mode == "human":
-            self.render()
+        self.show_start()
         views, actions = self.model.views, np.full(len(self.model.players), NOTHING, np.int32)
         return [self.observer.observe(seat, views[seat], actions) for seat in self.seats]
 
@@ -106,8 +124,7 @@ class Driver:
             step = Transition(before[seat], model.actions, model.views[seat], reward)
             step = model.witness(seat, step)
             observations.append(self.observer.observe(seat, step.after, step.actions))
-        if self.render_mode == "human":
-            self.render()
+        self.show()
         return observations, reward, model.finished, not (model.running or model.finished)
 
     def _seat(self, seed: int) -> None:
@@ -115,7 +132,6 @@ class Driver:
         setup = self.model.setup
         self.seats = [seat for role in self.roles for seat in setup.seats_of(role)][: self.most]
         self.observer: Observer = resolve_name(self.scenario.observer)(self.model, self.seats)
-        self._monitor = None
 
 
 def _idle_policies(scenario: Scenario, roles: Sequence[Role], most: int | None) -> Overrides:

@@ -10,6 +10,9 @@ from adhoclab.envs.observations import NOTHING, Field, Observer, Rows
 from adhoclab.sim.arrays import Ints
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.frame import Role
+from adhoclab.sim.lbf.observation import observations
+from adhoclab.sim.lbf.rules import ABSENT
+from adhoclab.sim.lbf.setup import LIFTERS, TOP_LEVEL
 from adhoclab.sim.matrix.game import MatrixView
 from adhoclab.sim.pursuit.view import PursuitView
 
@@ -58,6 +61,23 @@ class PursuitObserver(Observer):
 
     def encode(self, view: PursuitView, actions: Ints) -> Sequence[ArrayLike]:
         return view.offsets, actions, self.tasks
+
+
+class LbfObserver(Observer):
+    """lbforaging's own observation."""
+
+    def describe(self, model: Any) -> dict[str, Field]:
+        setup, self.state = model.setup, model.state
+        seats, self.foods, self.sight = len(setup.seats), len(setup.items), setup.sight
+        top = max(TOP_LEVEL * LIFTERS, *(it.level for it in (*setup.seats, *setup.items)))
+        most = setup.size[1] - 1, setup.size[0] - 1, top
+        return {
+            "foods": Field((seats, self.foods, 3), ABSENT, most, Rows.PRIVATE),
+            "players": Field((seats, seats, 3), ABSENT, most, Rows.PRIVATE),
+        }
+
+    def encode(self, view: Any, actions: Ints) -> Sequence[ArrayLike]:
+        return np.split(observations(self.state, self.sight), [3 * self.foods], axis=1)
 
 
 class MatrixObserver(Observer):

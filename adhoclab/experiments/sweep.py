@@ -22,7 +22,7 @@ from adhoclab.experiments.schema import (
     dotted_key,
 )
 from adhoclab.scenarios.files import EXPERIMENTS, SCENARIOS, bundled, locate, read_toml
-from adhoclab.scenarios.loading import load_scenario, parse_assignment, validate
+from adhoclab.scenarios.loading import load_scenario, parse_assignment, spelt_out, validate
 from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.errors import BadInputError, fold, unknown
 
@@ -149,6 +149,8 @@ def _locate_scenario(name: str, folder: Path) -> str:
         return fold(name)
     with blaming("scenario"):
         beside = folder / name
+        if not os.path.isfile(beside) and spelt_out(name):
+            return name
         return str(locate(beside if os.path.lexists(beside) else name, SCENARIOS, "scenario"))
 
 

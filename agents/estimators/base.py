@@ -75,11 +75,11 @@ class Estimator(Observer[Any], ABC):
 
     def likelihood(self, transition: Transition[Any], guesses: Guesses) -> Floats:
         """The probability of each seat's action under guesses shaped [seat, n]; 1 if unseen."""
-        likelihood, actions = np.ones(guesses.shape), transition.actions.tolist()
+        likelihood = np.ones(guesses.shape)
         for seat in self.others:
-            if actions[seat] >= 0:
+            if (evidence := self.models.evidence(transition, seat)) is not None:
                 rows = self.probabilities(transition.before, seat, guesses[seat])
-                likelihood[seat] = rows[:, actions[seat]]
+                likelihood[seat] = rows @ evidence
         return likelihood
 
     def mind(self) -> Fields:

@@ -60,8 +60,9 @@ class Bayes(Weighted):
 
     def observe(self, transition: Transition[Any]) -> None:
         self.luck = np.ones((len(self.seats), 1))  # the likelihood of a uniform action
-        seen = [seat for seat in self.others if transition.actions[seat] >= 0]
-        self.luck[seen] = 1 / self.models.known.actions
+        for seat in self.others:
+            if (evidence := self.models.evidence(transition, seat)) is not None:
+                self.luck[seat] = evidence.sum() / len(evidence)
         super().observe(transition)
 
     def reweigh(self, likelihood: Floats) -> Floats:

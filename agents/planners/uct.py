@@ -33,13 +33,19 @@ class UctH(Policy[Any]):
     default_estimator: ClassVar[str | None] = "bayes"
     by_state: ClassVar[bool] = False
     paired: ClassVar[bool] = False
+    plies: ClassVar[int | None] = None  # how deep its tree may grow
     helps: ClassVar[bool] = True
 
     def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
         self.estimator, self.models, options = briefing.estimator, briefing.models, briefing.options
         self.search = Search(
-            options, briefing.actions, self.rng, by_state=self.by_state, paired=self.paired
+            options,
+            briefing.actions,
+            self.rng,
+            by_state=self.by_state,
+            paired=self.paired,
+            plies=self.plies,
         )
         self.imagination = Imagination(briefing, self.guide(), helps=self.helps, paired=self.paired)
 
@@ -57,6 +63,13 @@ class UctH(Policy[Any]):
 
     def mind(self) -> Fields:
         return self.search.statistics()
+
+
+class Rollouts(UctH):
+    """The rollout algorithm: each action is tried on the same samples, then the guide plays."""
+
+    paired = True
+    plies = 1
 
 
 class Uct(UctH):

@@ -57,10 +57,10 @@ class Copies:
         mean: Floats = (1 - unsampled) * weights @ rows + unsampled / rows.shape[1]
         return mean
 
-    def follow(self, transition: Transition[Any], action: int, floor: float) -> None:
-        """Take in a step. The seat's `action` is negative if it went unseen."""
+    def follow(self, transition: Transition[Any], evidence: Floats | None, floor: float) -> None:
+        """Take in a step. `evidence` marks what the seat may have played, if it was seen."""
         _, self.policies, rows, weights = self._past = self._decide(transition.before)
-        weights = weights * (rows[:, action] + floor) if action >= 0 else weights
+        weights = weights if evidence is None else weights * (rows @ evidence + floor)
         self.weights, count = weights / weights.sum(), len(weights)
         if count * (self.weights @ self.weights) > 2:  # systematic resampling, at half the sample
             chosen = self._pick((np.arange(count) + self.rng.random()) / count)

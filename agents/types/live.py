@@ -33,4 +33,5 @@ class Live(Policy[Any]):
         return said[0], drawn / draws
 
     def mind(self) -> Fields:
-        return {MEMORY: memory} if (memory := self.me["memory"].item()) else {}
+        memory, target = self.me["memory"].item(), self.me["target"].item()
+        return ({MEMORY: memory} if memory else {}) | ({"target": target} if target >= 0 else {})

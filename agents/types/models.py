@@ -149,7 +149,7 @@ class Models:
         copies = self._copies[key]
         for step in self.history[copies.steps :]:
             floor = 1e-3 + self.slips / self.known.actions
-            copies.follow(self.witness(step, support[point]), int(step.actions[seat]), floor)
+            copies.follow(self.witness(step, support[point]), self.evidence(step, seat), floor)
         return copies
 
     def check(self, guesses: Guesses, view: Any, axes: int) -> None:
@@ -207,6 +207,11 @@ class Models:
         if type(policy).act is Policy.act:
             return np.array(policy.checked_probabilities(view))
         return self._certainties[valid_action(policy.act(view), self.known.actions, policy.seat)]  # type: ignore[no-any-return]
+
+    def evidence(self, transition: Transition[Any], seat: int) -> Floats | None:
+        """[action]: 1 for each that a seat may have played. None if it went unseen."""
+        action = transition.actions[seat]
+        return self._certainties[action] if action >= 0 else None
 
     def witness(self, transition: Transition[Any], guess: Guess) -> Transition[Any]:
         """A step that the agent saw, as a teammate would have."""

@@ -12,7 +12,7 @@ from adhoclab.scenarios.pursuit.scripted import (
     PursuitExpectation,
     flank_name,
 )
-from adhoclab.scenarios.schema import Implied, Side, Steps, Team
+from adhoclab.scenarios.schema import Implied, Size, Steps, Team
 from adhoclab.scenarios.scripted import AgentLetter, ScriptedScenario
 from adhoclab.sim.errors import fold
 from adhoclab.sim.settings import AnyCase, EachOnce
@@ -20,10 +20,6 @@ from adhoclab.sim.settings import AnyCase, EachOnce
 MIN_SIDE = 3  # on a narrower torus, opposite sides of the prey are one cell
 PREDATORS = {"surround": 4, "flank": 2}
 CLASSIC_TYPES = ("greedy", "teammate-aware", "greedy-probabilistic", "probabilistic-destinations")
-
-
-def _square(size: Any) -> Any:
-    return (size, size) if isinstance(size, int) else size
 
 
 def _task(task: Any) -> str:
@@ -48,7 +44,7 @@ class Learner(schema.Learner):
 class PursuitScenario(ScriptedScenario):
     unscripted: ClassVar[PlacedAnimal] = PlacedAnimal.model_construct()
 
-    size: Annotated[tuple[Side, Side], BeforeValidator(_square)] = (10, 10)
+    size: Size = (10, 10)
     """Width and height of the torus, or one number for both."""
     capture: Annotated[Literal["surround", "flank"], AnyCase] = "surround"
     """Four predators surround the prey, or two flank it in a way that the learner is not told."""

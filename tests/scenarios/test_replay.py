@@ -27,6 +27,7 @@ SMALL = {
     "foraging": {"size": [8, 6], "items": 8, "obstacles": 1, "teammates": {"count": 2}},
     "pursuit": {"size": [15, 15], "learner": {"iterations": 20}},
     "matrix": {},
+    "lbf": {"size": 9, "foods": 4, "sight": 2, "learner": {"iterations": 30}},
 }
 every_world = pytest.mark.parametrize("world", WORLDS.entries)
 

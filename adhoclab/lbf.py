@@ -1,0 +1,71 @@
+"""The standard benchmark's tasks, and our learner for someone else's environment."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from adhoclab.agents.lbf.reckoning import Reckoner
+from adhoclab.api import checked_seed
+from adhoclab.scenarios.builder import seated
+from adhoclab.scenarios.lbf.world import Lbf, load_lbf
+from adhoclab.scenarios.loading import Overrides, Source
+from adhoclab.sim.arrays import Fields, frozen_ints
+from adhoclab.sim.errors import BadInputError
+from adhoclab.sim.frame import Role
+from adhoclab.sim.lbf.rules import DOWN, LOAD, NONE, RIGHT, is_open, make_state
+from adhoclab.sim.lbf.view import UNSEEN, LbfView, apparent_actions
+from adhoclab.sim.policy import Transition, Truth, valid_action
+
+
+class LbfAgent:
+    """A learner for one episode. Its own seat is the scenario's, whichever it has outside."""
+
+    def __init__(self, scenario: Lbf, seed: int) -> None:
+        setup, learner = scenario.draw(seed), scenario.learner
+        if not setup.seats_of(Role.LEARNER):
+            raise BadInputError("the scenario has no learner to play")
+        policy = scenario.types.get(learner.policy) or scenario.catalogue("learner").load(
+            learner.policy
+        )
+        estimator = learner.estimator or getattr(policy, "default_estimator", None) or "prior"
+        if any(
+            getattr(it, "informed", 0)
+            for it in (policy, scenario.catalogue("estimator").load(estimator))
+        ):
+            raise BadInputError("an informed policy or estimator needs the truth of our own world")
+        self.seat = setup.seats_of(Role.LEARNER)[0]
+        self.policy = seated(scenario, Truth(setup), self.seat, seed)
+        self.reckoner = Reckoner(setup, self.seat)
+        self.view: LbfView | None = None
+        self.action = NONE
+
+    def act(self, observation: ArrayLike) -> int:
+        """Its action, given lbforaging's flat observation for its seat. Call it once a step."""
+        view = self.reckoner.see(observation, self.action)
+        if self.view is None:
+            self.policy.start(view)
+        else:
+            actions = apparent_actions(self.view, view, self.seat, self.action)
+            if self.reckoner.has_shifted:
+                is_own = np.arange(len(actions)) == self.seat
+                actions = frozen_ints(np.where(is_own, actions, UNSEEN).tolist())
+            self.policy.observe(Transition(self.view, actions, view, None))
+        action = valid_action(self.policy.act(view), LOAD + 1, self.seat)
+        # The edge may not be where it supposes, and then such a move would lose it its place.
+        row, column, _ = view.players[self.seat]
+        field = make_state(view.size, view.players, view.foods).field
+        self.view = view
+        self.action = action if is_open(field, row + DOWN[action], column + RIGHT[action]) else NONE
+        return self.action
+
+    def mind(self) -> Fields:
+        return self.policy.mind()
+
+
+def lbf_agent(name: Source, seed: int = 0, overrides: Overrides | None = None) -> LbfAgent:
+    """Our best learner, for one episode of the task with this id, in any lbforaging environment."""
+    scenario = load_lbf(name, overrides)
+    if not {"types", "lineup"} & (
+        scenario.learner.model_fields_set | scenario.teammates.model_fields_set
+    ):
+        scenario = load_lbf(scenario, {"learner.types": ["stranger"]})
+    return LbfAgent(scenario, checked_seed(seed))

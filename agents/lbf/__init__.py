@@ -1,0 +1,1 @@
+"""The teammates and learners of `lbf`."""

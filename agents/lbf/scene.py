@@ -1,0 +1,126 @@
+"""A position as foragers reason about it. A target is the cell of a food, row × width + column."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from adhoclab.agents.lbf.habits import FORMAT
+from adhoclab.agents.types.guesses import Guesses
+from adhoclab.sim.arrays import Floats, Ints, frozen, ints
+from adhoclab.sim.compiled import compiled
+from adhoclab.sim.grid import EMPTY, Point
+from adhoclab.sim.lbf import rules
+from adhoclab.sim.lbf.rules import ACTIONS, COLUMN, DOWN, LEVEL, LOAD, NORTH, RIGHT, ROW, State
+from adhoclab.sim.lbf.view import LbfView
+from adhoclab.sim.rng import Stream
+
+FAR = 1 << 20
+SIDES = 4  # of a food; side s is where the move NORTH + s would lead from it
+FEATURES = 4096
+_HASH = 1_000_003
+
+
+class LbfScene(NamedTuple):
+    players: Ints  # [seat, triple], at present; `state` has them as they are imagined
+    foods: Ints  # [food, triple], likewise
+    paths: Ints  # [food, row, column, side]: steps to there, round the foods of the present
+    laid: int
+    horizon: int  # steps from the present to the limit
+    is_whole: bool  # whether no food can lie unseen
+    state: State
+    left: Ints  # [1]: the levels still on the board
+    steps_left: Ints  # [1]
+    rewards: Floats  # [seat]
+    team: Guesses  # [seat]
+    stream: Stream
+    scratch: Floats  # [action]
+
+    def reset(self) -> None:
+        self.left[0], self.steps_left[0] = 0, self.horizon
+        for seat in range(len(self.players)):
+            self.state.players[seat, ROW] = self.players[seat, ROW]
+            self.state.players[seat, COLUMN] = self.players[seat, COLUMN]
+        for food in range(len(self.foods)):
+            self.state.foods[food, LEVEL] = self.foods[food, LEVEL]
+            self.state.field[self.foods[food, ROW], self.foods[food, COLUMN]] = food
+            self.left[0] += self.foods[food, LEVEL]
+
+    def step(self, actions: Ints) -> float:
+        collected = rules.step(self.state, actions, self.laid, self.rewards)
+        self.left[0] -= collected
+        self.steps_left[0] -= 1
+        return collected / self.laid
+
+    def is_over(self) -> bool:
+        return bool(self.steps_left[0] <= 0 or (self.left[0] == 0 and self.is_whole))
+
+    def fingerprint(self) -> int:
+        key, width = int(self.left[0]), self.state.field.shape[1]
+        for seat in range(len(self.players)):
+            key = (key * _HASH + rules.cell_of(self.state.players, seat, width)) % (1 << 40)
+        return key
+
+    def features(self, seat: int) -> int:
+        """Its offset from the food that is nearest the team, and how far the others are from it."""
+        players, foods, least, row = self.state.players, self.state.foods, FAR, 0
+        for food in range(len(foods)):
+            total = 0
+            for other in range(len(players)):
+                total += rules.distance(players, other, foods, food) * (players[other, LEVEL] > 0)
+            if foods[food, LEVEL] and total < least:
+                least, row = total, min(total - rules.distance(players, seat, foods, food), 15)
+                for axis in (ROW, COLUMN):
+                    row = 16 * row + 8 + max(-7, min(foods[food, axis] - players[seat, axis], 7))
+        return max(row, 0)
+
+    def copy(self) -> "LbfScene":
+        own = {name: getattr(self, name).copy() for name in ("left", "steps_left", "team")}
+        return self._replace(state=State(*(part.copy() for part in self.state)), **own)
+
+
+def make_scene(view: LbfView, stream: Stream) -> LbfScene:
+    seats = len(view.players)
+    return LbfScene(
+        players=view.players,
+        foods=view.foods,
+        paths=_paths(view.size, view.foods.tobytes()),
+        laid=max(view.laid, 1),
+        horizon=view.steps_left,
+        is_whole=not view.unexplored.any(),
+        state=rules.make_state(view.size, view.players, view.foods),
+        left=ints([view.foods[:, LEVEL].sum()]),
+        steps_left=ints([view.steps_left]),
+        rewards=np.zeros(seats),
+        team=np.zeros(seats, FORMAT.dtype),
+        stream=stream,
+        scratch=np.zeros(ACTIONS),
+    )
+
+
+@lru_cache(maxsize=4)
+def _paths(size: Point, triples: bytes) -> Ints:
+    foods = np.frombuffer(triples, np.int32).reshape(-1, 3)
+    field = rules.make_state(size, foods, foods).field
+    paths = np.full((len(foods), *field.shape, SIDES), FAR, np.int32)
+    _flood(field, foods, paths, np.empty(field.size, np.int32))
+    return frozen(paths)
+
+
+@compiled
+def _flood(field: Ints, foods: Ints, paths: Ints, queue: Ints) -> None:
+    """Breadth-first search from each side. A food may go, so a path can start on one."""
+    width = field.shape[1]
+    for food in range(len(foods)):
+        for side in range(SIDES):
+            row = foods[food, ROW] + DOWN[NORTH + side]
+            column = foods[food, COLUMN] + RIGHT[NORTH + side]
+            queue[0], paths[food, row, column, side], head, tail = row * width + column, 0, 0, 1
+            while head < tail:
+                (row, column), head = divmod(queue[head], width), head + 1
+                for move in range(NORTH, LOAD):
+                    y, x = row + DOWN[move], column + RIGHT[move]
+                    if rules.is_inside(field, y, x) and paths[food, y, x, side] == FAR:
+                        paths[food, y, x, side] = paths[food, row, column, side] + 1
+                        if field[y, x] == EMPTY:
+                            queue[tail], tail = y * width + x, tail + 1

@@ -1,0 +1,1 @@
+"""The standard benchmark: level-based foraging by the rules of the lbforaging package."""
