@@ -106,6 +106,8 @@ def debrief(setup: Setup, learner: int, mind: Fields) -> Debrief:
     belief = {key: np.asarray(mind[key]) for key in _belief_keys(setup) if key in mind}
     teammates = setup.seats_of(Role.TEAMMATE)
     listed = teammates if "types" in belief else []
+    if "tasks" in belief and len(setup.believed_types) == 1:  # there is little to say of types
+        listed = listed if any(_likeliest(seat, belief)[0] is None for seat in listed) else []
     claims, truths = [], []
     if "adversary" in belief:
         roles = enumerate(seat.role for seat in setup.seats)
