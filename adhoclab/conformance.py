@@ -68,7 +68,7 @@ def conform(
         for seed in range(episodes):
             if problem := next(check(partial(loaded.build, seed), steps), None):
                 raise ConformanceError(f"{name}, with seed {seed}: {problem}")
-    holds = [f"It plays as the {role}, and its answers are valid.", *_CHECKS.values()]
+    holds = [f"It plays as the {role}, and its answers are valid.", *filter(None, _CHECKS.values())]
     if getattr(kind, "informed", False) and _ROLES[role] == Role.LEARNER:
         holds.append("It is informed: it is handed the truth, so report it as an oracle.")
     return holds
@@ -141,7 +141,7 @@ def _samples_as_it_says(build: Build, steps: int) -> Iterator[str]:
 
 
 _CHECKS = {
-    _samples_as_it_says: "It draws its actions with the probabilities that it gives.",
+    _samples_as_it_says: "",  # which only compiled types can break
     _repeats: "One seed gives one episode.",
     _leaves_frames_alone: "Past frames stay as they were.",
     _copies: "A copy of the model continues the same.",

@@ -45,7 +45,7 @@ class _Builder:
         rng = generator(self.seed, Purpose.POLICY, seat)
         if me.role == Role.PREY:
             return Random(Briefing(*self._basics(seat), None, rng))
-        table = scenario.teammates if me.role == Role.TEAMMATE else getattr(scenario, me.role)
+        table: Any = scenario.teammates if me.role == Role.TEAMMATE else getattr(scenario, me.role)
         chosen = self._load(
             me.policy, "teammate type" if seat in self.teammates else me.role, table
         )

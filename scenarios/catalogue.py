@@ -72,6 +72,8 @@ class Catalogue:
             raise BadInputError(f"{refusal}: it should extend adhoclab.{parent}")
         if getattr(kind, "only_in", None) not in (None, self.world):
             raise BadInputError(f"{refusal}: it is for {kind.only_in}")
+        if hasattr(kind, "default_estimator") and self.kind != "learner":
+            raise BadInputError(f"{refusal}: only a learner has an estimator to simulate by")
         missing = " and ".join(sorted(getattr(kind, "__abstractmethods__", ())))
         if (
             hasattr(base, "act")

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
     from adhoclab.sim.episode import Episode
 
+_RESULTS = {"combination", "finished", "reward", "seed", "step", "steps", "variant", "version"}
+
 
 class PlainLearner(Learner):
     depth: int = Field(default=20, ge=1, le=100_000)
@@ -88,7 +90,9 @@ class World(Scenario):
         yield Implied("learner.types", tuple(dict.fromkeys(drawn)))
 
     @model_validator(mode="after")
-    def _has_that_task(self) -> Self:
+    def _is_playable(self) -> Self:
+        for name in _RESULTS.intersection(type(self).model_fields):
+            raise ValueError(f"{name}: results have a field of this name, so rename the setting")
         if isinstance(self.task, int) and self.task > len(self.tasks):
             raise ValueError(f"task: there is no task {self.task}, only 1 to {len(self.tasks)}")
         return self
@@ -99,7 +103,7 @@ class World(Scenario):
         from adhoclab.sim.rng import Purpose, generator
 
         rng, size = generator(seed, Purpose.ROSTER), getattr(self, "size", None)
-        is_grid = isinstance(size, tuple) and len(size) == 2
+        is_grid = isinstance(size, tuple) and [*map(type, size)] == [int, int]
         task = int(rng.integers(len(self.tasks)))
         team = (Seat(Role.TEAMMATE, name) for name in self.teammates.draw(rng))
         setup = PlainSetup(

@@ -114,6 +114,9 @@ class Policy(Observer[View], ABC):
         """The chance of each action."""
         raise NotImplementedError
 
+    def checked_act(self, view: View) -> int:
+        return valid_action(self.act(view), self.briefing.actions, type(self).__name__)
+
     def checked_probabilities(self, view: View) -> list[float]:
         given, count = np.asarray(self.probabilities(view), float), self.briefing.actions
         values: list[float] = given.tolist()
@@ -125,8 +128,10 @@ class Policy(Observer[View], ABC):
         return values
 
 
-def valid_action(action: int, count: int, seat: int) -> int:
-    """Compiled rules do not check their indices."""
-    if not 0 <= (action := operator.index(action)) < count:
-        raise ValueError(f"seat {seat} played {action}; actions are 0 to {count - 1}")
-    return action
+def valid_action(action: int, count: int, player: int | str) -> int:
+    """Compiled rules do not check their indices. `player` is a seat or a name."""
+    if hasattr(action, "__index__") and 0 <= (action := operator.index(action)) < count:
+        return action
+    error = ValueError if isinstance(action, int) else TypeError
+    name = f"seat {player}" if isinstance(player, int) else player
+    raise error(f"{name} played {action!r}; actions are 0 to {count - 1}")

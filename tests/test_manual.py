@@ -61,7 +61,7 @@ def test_your_own_agent(follow, capsys):
 
 def test_a_newcomer_adds_a_type_an_estimator_and_a_world_from_the_architecture_page(follow):
     follow("architecture.md")
-    results = [adhoclab.run("cart.toml", seed) for seed in range(4)]
+    results = [adhoclab.run("cart.toml", seed) for seed in range(8)]
     assert {result["types"] for result in results} == {"eager", "idle"}
     assert all(result["finished"] and result["type_error"] < 0.01 for result in results)
 

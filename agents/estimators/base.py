@@ -33,8 +33,13 @@ class Estimator(Observer[Any], ABC):
         self.kinds = ints([models.kinds[name] for name in briefing.options.types])
         self.low, self.high = map(float, models.known.parameter_range)
         self.seats, self.others = np.arange(briefing.seats), models.others
-        self.make_guesses = models.format.make
         self._adversary = models.format.stand_in(models.random, honest=False)
+
+    def make_guesses(self, kinds: Any, parameters: Floats, *targets: Any, **more: Any) -> Guesses:
+        """A guess for each row of parameters. `more` sets fields such as `task`."""
+        if "task" not in more and len(self.models.known.tasks) > 1:
+            raise ValueError("this world has several tasks, so give make_guesses a task= for each")
+        return self.models.format.make(kinds, parameters, *targets, **more)
 
     @abstractmethod
     def belief(self) -> Belief:
@@ -43,7 +48,7 @@ class Estimator(Observer[Any], ABC):
     def hypotheses(self) -> tuple[Guesses, Floats]:
         """What each agent may be if it is honest, and the weight of each, both as [seat, n]."""
         belief = self.belief()
-        return self.make_guesses(self.kinds, belief.parameters), belief.types
+        return self.make_guesses(self.kinds, belief.parameters, task=0), belief.types
 
     def sample(self, count: int) -> Guesses:
         """Joint guesses, as [count, seat], for a planner to imagine."""

@@ -18,7 +18,9 @@ class Prior(Updating):
     def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
         kinds = self.kinds.repeat(_DRAWS_PER_TYPE if self.models.format.parameters else 1)
-        self._pool = self.make_guesses(kinds, self.draw_parameters(briefing.seats, len(kinds)))
+        self._pool = self.models.format.make(
+            kinds, self.draw_parameters(briefing.seats, len(kinds))
+        )
         self._weights = np.ones(self._pool.shape)
 
     def hypotheses(self) -> tuple[Guesses, Floats]:

@@ -68,7 +68,9 @@ class Pomcp(Updating):
         return self.rng.choice(len(self.weights), count, p=self.weights)
 
     def _guess(self, *shape: int) -> Guesses:
-        return self.make_guesses(self.rng.choice(self.kinds, shape), self.draw_parameters(*shape))
+        return self.models.format.make(
+            self.rng.choice(self.kinds, shape), self.draw_parameters(*shape)
+        )
 
     def _suspects(self, count: int) -> Guesses:
         return self.rng.choice(self.others or [self.seat], count)

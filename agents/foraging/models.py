@@ -17,24 +17,23 @@ from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Scene, predict
 from adhoclab.agents.types.futures import PlainTeam
 from adhoclab.agents.types.guesses import Guess, Guesses
 from adhoclab.agents.types.models import Knowledge, Models
-from adhoclab.sim.arrays import Floats, ints
+from adhoclab.sim.arrays import Floats, frozen, ints
 from adhoclab.sim.foraging import rules
-from adhoclab.sim.foraging.rules import ACTIONS, MOVES, NO_ITEM
+from adhoclab.sim.foraging.rules import ACTIONS, LOAD, MOVES, NO_ITEM
 from adhoclab.sim.foraging.setup import Forager, Item, Parameters
-from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 from adhoclab.sim.frame import Role
 from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
 
+_LONGEST_WAIT = 64  # steps
 _WANDERING = np.append(np.full(MOVES, 1 / MOVES), 0.0)
 
 
 def only_chooses(kind: type[Any]) -> bool:
     """Whether a class leaves its moves to Walker, so that a distance table can make them."""
     moves = ("act", "walk", "idle")
-    return issubclass(kind, Walker) and all(
-        getattr(kind, it) is getattr(Walker, it) for it in moves
-    )
+    return all(getattr(kind, it, None) is getattr(Walker, it) for it in moves)
 
 
 class WalkingTeam(PlainTeam):
@@ -56,7 +55,7 @@ class WalkingTeam(PlainTeam):
         if elapsed == 0 or self.is_eager or left != self.left or elapsed >= self.due:
             self.has_idlers = False
             super().__call__()
-            self.wait = 2 * self.wait if left == self.left else 1
+            self.wait = min(2 * self.wait, _LONGEST_WAIT) if left == self.left else 1
             self.left, self.due = left, elapsed + self.wait if self.has_idlers else sys.maxsize
 
     def decide(self, policy: Any, view: ForagingView, actions: Any) -> None:
@@ -85,9 +84,8 @@ class ForagingModels(Models):
     def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
         super().__init__(known, rng)
         # Followers go by the others' levels, for which these stand in.
-        self.levels = np.where(
-            np.arange(known.seats) == known.seat, 1, np.mean(known.parameter_range)
-        )
+        self.middle = sum(known.parameter_range) / 2
+        self.levels = np.where(np.arange(known.seats) == known.seat, 1.0, self.middle)
         self.distances, self._elsewhere = Distances(), Distances(in_place=False)
         classes = [known.types[name].model for name in self.plain.values()]
         self.choosers = set(filter(only_chooses, classes))
@@ -152,23 +150,24 @@ class ForagingModels(Models):
         """Have a row of guesses at each seat choose targets, unless theirs are still there."""
         position = view.board, view.state, self.levels
         self.specialised(retarget_all)(self.families, *position, ints(seats), guesses)
-        for (kind, name), (seat, row) in product(
-            self.plain.items(), zip(seats, guesses, strict=True)
-        ):
-            if seat in self.others and issubclass(self.known.types[name].model, Walker):
+        for kind, (seat, row) in product(self.plain, zip(seats, guesses, strict=True)):
+            if seat in self.others and issubclass(self.known.types[self.plain[kind]].model, Walker):
                 aimless = (row["target"] == NO_ITEM) | ~view.present[row["target"]]
                 for copies, columns in self.grouped(seat, kind, row, aimless):
                     walker: Any = copies.draw()
                     walker.target = NO_ITEM
                     row["target"][columns] = aim(walker, view)
 
+    def witness(self, transition: Transition[Any], guess: Guess) -> Transition[Any]:
+        """Teammates see through the fog, so an action that went unseen is taken for standing."""
+        actions = transition.actions
+        return replace(transition, actions=frozen(np.where(actions == UNSEEN, LOAD, actions)))
+
     def supposed(self, seat: int, name: str, guess: Guess) -> Any:
         """The board as the agent saw it open. The others are teammates of middling parameters."""
-        view, middle = self.opening, float(np.mean(self.known.parameter_range))
+        view, middling = self.opening, Parameters(self.middle, self.middle, self.middle)
         seats = [
-            Forager(
-                Role.TEAMMATE, "", tuple(place), int(facing), Parameters(middle, middle, middle)
-            )
+            Forager(Role.TEAMMATE, "", tuple(place), int(facing), middling)
             for place, facing in zip(view.positions.tolist(), view.state.facing, strict=True)
         ]
         own = Parameters(*FORMAT.parameters_of(guess).tolist())

@@ -1,6 +1,5 @@
 """Live agents that choose an item and walk an A* route to it."""
 
-import operator
 from abc import ABC, abstractmethod
 from typing import Any
 
@@ -68,12 +67,13 @@ def aim(walker: Walker, view: ForagingView) -> int:
     """Let a walker choose, once it has let go of a target that is gone."""
     if walker.target != NO_ITEM and not view.state.present.item(walker.target):
         walker.target = NO_ITEM
-    walker.target = target = operator.index(walker.choose(view))
-    if not NO_ITEM <= target < (items := len(view.weights)):
+    target, items = walker.choose(view), len(view.weights)
+    if not (hasattr(target, "__index__") and NO_ITEM <= target < items):
         raise ValueError(
             f"{type(walker).__name__} chose {target}; items are 0 to {items - 1}, or -1"
         )
-    return target
+    walker.target = int(target)
+    return walker.target
 
 
 class Teammate(Walker):

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from copy import copy, deepcopy
+from types import CellType, FunctionType
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from adhoclab.sim.arrays import Floats
+from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.policy import Policy, Transition
 
 Ask = Callable[[Policy[Any], Any], Floats]  # lets a copy decide, and gives each action's chance
@@ -27,8 +29,29 @@ def clone(policy: Policy[Any]) -> Policy[Any]:
     twin = memo[id(policy)] = copy(policy)
     for name, value in vars(policy).items():
         if not isinstance(value, int | float | str):  # deepcopy is slow even on these
-            vars(twin)[name] = deepcopy(value, memo)
+            try:
+                vars(twin)[name] = _copied(value, memo)
+            except TypeError as error:
+                raise BadInputError(
+                    f"{type(policy).__name__} cannot be imagined, as its {name} cannot be copied "
+                    f"({error}); change that, or leave the class out of learner.types"
+                ) from None
     return twin
+
+
+def _copied(value: Any, memo: dict[int, Any]) -> Any:
+    """deepcopy would leave a closure with the old policy, and part a view from its array."""
+    if isinstance(value, FunctionType) and value.__closure__:
+        cells = tuple(CellType(deepcopy(cell.cell_contents, memo)) for cell in value.__closure__)
+        return FunctionType(value.__code__, value.__globals__, None, value.__defaults__, cells)
+    if (
+        isinstance(value, np.ndarray)
+        and isinstance(base := value.base, np.ndarray)
+        and base.flags.owndata
+    ):
+        offset = value.ctypes.data - base.ctypes.data
+        return np.ndarray(value.shape, value.dtype, deepcopy(base, memo), offset, value.strides)
+    return deepcopy(value, memo)
 
 
 class Copies:

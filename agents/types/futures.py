@@ -130,8 +130,7 @@ class PlainTeam:
             self.decide(policy, view, actions)
 
     def decide(self, policy: Policy[Any], view: Any, actions: Any) -> None:
-        count = self.models.known.actions
-        actions[policy.seat] = valid_action(policy.act(view), count, policy.seat)
+        actions[policy.seat] = policy.checked_act(view)
 
     def __call__(self) -> None:
         future = self.future
@@ -179,7 +178,9 @@ class PlainFuture:
         seat, count = self.known.seat, self.known.own_actions
         action = self.rules.guided_action(self.state, seat, self.task) if self.guided else None
         return (
-            int(self.rng.random() * count) if action is None else valid_action(action, count, seat)
+            int(self.rng.random() * count)
+            if action is None
+            else valid_action(action, count, "guided_action")
         )
 
     def fingerprint(self) -> int:

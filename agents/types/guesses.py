@@ -36,6 +36,11 @@ class GuessFormat:
         self, kinds: ArrayLike, parameters: Floats, targets: ArrayLike = NO_TARGET, **more: Any
     ) -> Guesses:
         """A guess for each row of parameters, along the last axis. `more` sets other fields."""
+        if parameters.shape[-1] != len(self.parameters):
+            raise ValueError(
+                f"a guess has {len(self.parameters)} parameters, not {parameters.shape[-1]}; "
+                "an estimator's self.make_guesses makes those of its own world"
+            )
         guesses = np.zeros(parameters.shape[:-1], self.dtype)
         named = {name: parameters[..., column] for column, name in enumerate(self.parameters)}
         for name, value in {"kind": kinds, "target": targets, "honest": 1, **named, **more}.items():

@@ -17,7 +17,7 @@ from adhoclab.agents.types.live import Live
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.compiled import Function, specialised
 from adhoclab.sim.frame import Setup
-from adhoclab.sim.policy import Briefing, Policy, Transition, Truth, valid_action
+from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
 
 _STRIDE = 1.2207440846057594  # its inverse powers step evenly through a cube (Roberts' sequence)
@@ -77,8 +77,8 @@ class Models:
         self.random, self.guided = kinds[id(UNIFORM)], kinds[id(self.guide)]
         self.support: dict[tuple[int, int], Guesses] = {}  # [seat, kind]: see `copies`
         self._copies: dict[tuple[int, int, int], Copies] = {}
+        self._scene: tuple[Any, Scene] = None, None  # the last from `at`, and its view
         self.stream = np.zeros(1, np.uint64)  # that scene's
-        self._scene: tuple[Any, Scene] = None, None
 
     @classmethod
     @cache
@@ -112,9 +112,8 @@ class Models:
             raise ValueError(f"there is no seat {seat!r}, only 0 to {self.known.seats - 1}")
         table, slips = np.zeros((len(guesses), self.known.actions)), self.slips
         if not self.known.rules:
-            self.specialised(predict)(
-                self.families, self.at(view), int(seat), guesses, slips, table
-            )
+            scene = self.at(view := view.checked())  # a new view, if this one could change
+            self.specialised(predict)(self.families, scene, int(seat), guesses, slips, table)
         for kind in self.plain:
             for copies, rows in self.grouped(seat, kind, guesses, True):
                 table[rows] = copies.probabilities(view) * (1 - slips) + slips / table.shape[1]
@@ -131,8 +130,9 @@ class Models:
     def nearest(self, seat: int, kind: int, guesses: Guesses) -> Any:
         """For each guess at a class in plain Python, the point of its support that stands in."""
         if (seat, kind) not in self.support:
-            informed = self.known.types[self.plain[kind]].model.informed
-            self.support[seat, kind] = self.spread(kind, _POINTS)[: None if informed else 1]
+            model = self.known.types[self.plain[kind]].model
+            points = self.spread(kind, _POINTS if model.informed else 1)
+            self.support[seat, kind] = points if model.informed or model.sees_payoff else points[:1]
         support = self.support[seat, kind]
         gaps = (guesses["task"][:, None] != support["task"]) * 1e6
         for name in self.format.parameters:
@@ -206,7 +206,8 @@ class Models:
     def ask(self, policy: Policy[Any], view: Any) -> Floats:
         if type(policy).act is Policy.act:
             return np.array(policy.checked_probabilities(view))
-        return self._certainties[valid_action(policy.act(view), self.known.actions, policy.seat)]  # type: ignore[no-any-return]
+        row: Floats = self._certainties[policy.checked_act(view)]
+        return row
 
     def evidence(self, transition: Transition[Any], seat: int) -> Floats | None:
         """[action]: 1 for each that a seat may have played. None if it went unseen."""

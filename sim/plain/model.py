@@ -1,6 +1,8 @@
 """A world in plain Python as a Mesa model."""
 
+import math
 from collections.abc import Sequence
+from numbers import Real
 
 import numpy as np
 
@@ -14,6 +16,8 @@ from adhoclab.sim.policy import Policy
 from adhoclab.sim.rng import Purpose, generator
 from adhoclab.sim.space import GridEpisode
 
+_TAKEN = {"last_actions", "true_task", "step", "finished", "reward"}  # by observations and frames
+
 
 class PlainModel(Episode[State]):
     setup: PlainSetup
@@ -23,22 +27,34 @@ class PlainModel(Episode[State]):
     ) -> None:
         self.rules, self.luck = rules, generator(seed, Purpose.WORLD)
         self.state = _checked(rules.start(generator(seed, Purpose.BOARD)), setup)
+        # Before a planner imagines a step, and fails somewhere deeper.
+        self._checked_step(setup, (0,) * len(policies), generator(seed, Purpose.BOARD))
         super().__init__(setup, policies, seed)
 
     def look(self) -> list[State]:
         return [self.state] * len(self.setup.seats)
 
     def apply(self, actions: Ints) -> float:
-        joint = tuple(actions.tolist())
-        state, reward = self.rules.step(self.state, joint, self.setup.task, self.luck)
-        self.state = _checked(state, self.setup)
-        return float(reward)
+        self.state, reward = self._checked_step(self.setup, tuple(actions.tolist()), self.luck)
+        return reward
 
     def is_finished(self) -> bool:
         return bool(self.rules.is_finished(self.state))
 
     def snapshot(self) -> Fields:
         return {name: np.array(value) for name, value in self.state._asdict().items()}
+
+    def _checked_step(
+        self, setup: PlainSetup, actions: tuple[int, ...], rng: np.random.Generator
+    ) -> tuple[State, float]:
+        outcome = self.rules.step(self.state, actions, setup.task, rng)
+        is_pair = type(outcome) is tuple and len(outcome) == 2
+        if not (is_pair and isinstance(outcome[1], Real | np.bool_) and math.isfinite(outcome[1])):
+            raise BadInputError(
+                f"{setup.world}: step() should return the next state and a finite reward, "
+                f"not {outcome!r}"
+            )
+        return _checked(outcome[0], setup), float(outcome[1])
 
 
 class PlainGridModel(PlainModel, GridEpisode[State]):
@@ -56,15 +72,21 @@ class PlainGridModel(PlainModel, GridEpisode[State]):
 
 def _checked(state: State, setup: PlainSetup) -> State:
     """Agents and futures share states, so nothing in one may be changeable."""
-    if not (hasattr(state, "_asdict") and _is_unchanging(state)):
-        raise BadInputError(
-            f"{setup.world}: a state should be a NamedTuple of numbers and tuples, with no list, "
-            f"set, dict or array in it, not {state!r}"
-        )
+    if not hasattr(state, "_asdict"):
+        raise BadInputError(f"{setup.world}: a state should be a NamedTuple, not {state!r}")
+    for name, value in state._asdict().items():
+        if name in _TAKEN:
+            raise BadInputError(f"{setup.world}: the name {name!r} is taken; rename that field")
+        if _shape(value) is None:
+            raise BadInputError(
+                f"{setup.world}: a state's {name} should be a number, or tuples of numbers whose "
+                f"rows are equally long, with no list, text or array in it, not {value!r}"
+            )
     if setup.size and not _are_on_the_grid(getattr(state, "positions", ()), setup):
         raise BadInputError(
             f"{setup.world}: it has a size, so a state's `positions` should hold an (x, y) on the "
-            f"grid for each of {len(setup.seats)} seats, not {getattr(state, 'positions', None)}"
+            f"grid for each of {len(setup.seats)} seats, not {getattr(state, 'positions', None)}; "
+            "if it is no grid, give the setting another name"
         )
     return state
 
@@ -75,5 +97,9 @@ def _are_on_the_grid(positions: State, setup: PlainSetup) -> bool:
     return bool(fits and ((points >= 0) & (points < np.array(setup.size))).all())
 
 
-def _is_unchanging(value: object) -> bool:
-    return all(map(_is_unchanging, value)) if isinstance(value, tuple) else np.isscalar(value)
+def _shape(value: object) -> tuple[int, ...] | None:
+    """That of the array of numbers that a value would make, or None if it would make none."""
+    if not isinstance(value, tuple):
+        return () if np.isscalar(value) and np.asarray(value).dtype.kind in "biuf" else None
+    first, *others = set(map(_shape, value)) or {()}
+    return None if others or first is None else (len(value), *first)

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from collections import namedtuple
 from pathlib import Path
 
 import pytest
@@ -98,13 +99,40 @@ def test_an_entry_point_gives_it_a_name(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [({"landmarks": [(0, 0)]}, "no list"), ({"positions": ((0, 0), (11, 0))}, "on the grid")],
+    [
+        ({"landmarks": [(0, 0)]}, "landmarks should be a number"),
+        ({"landmarks": ((1,), (1, 2))}, "equally long"),
+        ({"met": "no"}, "met should be"),
+        ({"met": 2**70}, "met should be"),
+        ({"positions": ((0, 0), (11, 0))}, "on the grid"),
+    ],
 )
 def test_a_state_that_could_be_changed_or_not_be_drawn_is_refused(monkeypatch, change, message):
     world = import_member(NAME)
     start = world.start
     monkeypatch.setattr(world, "start", lambda *given: start(*given)._replace(**change))
     with pytest.raises(adhoclab.BadInputError, match=message):
+        adhoclab.model(FILE)
+
+
+@pytest.mark.parametrize("wrong", [lambda s: s, lambda s: (s, float("nan")), lambda s: (s, [1])])
+def test_a_step_that_gives_no_state_and_reward_is_refused_at_once(monkeypatch, wrong):
+    monkeypatch.setattr(import_member(NAME), "step", lambda _, state, *__: wrong(state))
+    with pytest.raises(adhoclab.BadInputError, match="next state and a finite reward"):
+        adhoclab.model(FILE)
+
+
+def test_names_that_results_and_observations_use_are_refused(monkeypatch):
+    world = import_member(NAME)
+
+    class Seeded(world):
+        seed: int = 1
+
+    monkeypatch.setattr(adhoclab, "Seeded", Seeded, raising=False)
+    with pytest.raises(adhoclab.BadInputError, match="seed: results have a field"):
+        load_scenario({"world": "adhoclab:Seeded"})
+    monkeypatch.setattr(world, "start", lambda *_: namedtuple("State", "last_actions")(0))
+    with pytest.raises(adhoclab.BadInputError, match="'last_actions' is taken"):
         adhoclab.model(FILE)
 
 

@@ -1,3 +1,5 @@
+import copy
+
 import numpy as np
 import pytest
 
@@ -67,3 +69,20 @@ def test_a_view_of_another_game_is_refused(between):
     estimator, _, guesses = between(0)
     with pytest.raises(ValueError, match="each of 2 agents"):
         estimator.probabilities(adhoclab.model("foraging", 0, QUICK).views[0], 1, guesses)
+
+
+def test_a_view_that_was_changed_since_it_was_last_asked_about_is_read_afresh(between):
+    estimator, view, guesses = between(0)
+    view = copy.deepcopy(view)
+    assert estimator.probabilities(view, 1, guesses)[1].argmax() == LOAD
+    view.state.facing[1] = WEST
+    assert estimator.probabilities(view, 1, guesses)[1].argmax() == EAST
+
+
+def test_a_guess_must_name_its_task_where_there_are_several():
+    model = adhoclab.model("ecommerce", 0, {"learner.estimator": "prior"})
+    estimator = model.learners[0].policy.estimator
+    with pytest.raises(ValueError, match="task="):
+        estimator.make_guesses(estimator.kinds, estimator.prior().parameters)
+    with pytest.raises(ValueError, match=r"self\.make_guesses"):
+        adhoclab.make_guesses(estimator.kinds, estimator.prior().parameters)

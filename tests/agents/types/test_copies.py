@@ -68,7 +68,43 @@ class Fickle(adhoclab.Walker):
         return int(view.positions[0, 0] % 2)
 
 
-CLASSES = Cycler, Echo, Loyal, Biased, Faulty, Plain, Fickle
+class Enclosed(adhoclab.Policy):
+    """Reads its memory through a closure, and writes it through a view of an array."""
+
+    def start(self, view):
+        self.counts = np.zeros(4, int)
+        self.last, self.read = self.counts[2:], lambda: self.counts[2] % 4
+
+    def observe(self, transition):
+        self.last += 1
+
+    def act(self, view):
+        return self.read()
+
+
+class Generating(Cycler):
+    def start(self, view):
+        self.turns = (turn for turn in range(9))
+
+
+class Paid(adhoclab.Policy):
+    """Is told no task, but its payoffs depend on it."""
+
+    sees_payoff = True
+    reply = 2
+
+    def observe(self, transition):
+        self.reply = 2 + (transition.reward == 4)
+
+    def act(self, view):
+        return self.reply
+
+
+class Dreamer(adhoclab.Simulating):
+    act = Cycler.act
+
+
+CLASSES = Cycler, Echo, Loyal, Biased, Faulty, Plain, Fickle, Enclosed, Generating, Paid, Dreamer
 FOUR = [f"own:{kind.__name__}" for kind in CLASSES[:4]]
 
 
@@ -89,7 +125,7 @@ def game(truth, seed=0, **learner):
 def next_action(model):
     estimator = model.learners[0].policy.estimator
     guess = estimator.make_guesses(
-        estimator.models.kinds[model.setup.seats[1].policy], np.ones((1, 0))
+        estimator.models.kinds[model.setup.seats[1].policy], np.ones((1, 0)), task=0
     )
     return estimator.probabilities(model.views[0], 1, guess)[0]
 
@@ -109,6 +145,39 @@ def test_its_copies_come_to_remember_what_it_does(truth, seed):
     foretold = next_action(model)
     model.step()
     assert foretold[model.actions[1]] > 0.95
+
+
+def test_a_closure_and_a_view_go_with_their_copy():
+    model = game("own:Enclosed", types=["own:Enclosed"])
+    for step in range(6):
+        assert next_action(model).argmax() == step % 4
+        model.step()
+
+
+def test_what_cannot_be_copied_is_named():
+    with pytest.raises(adhoclab.BadInputError, match="Generating cannot be imagined, as its turns"):
+        game("own:Generating", types=["own:Generating"]).step()
+
+
+@pytest.mark.parametrize("task", [1, 2])
+def test_one_that_sees_its_payoffs_gives_the_task_away(task):
+    learner = {"policy": "random", "estimator": "bayes"}
+    settings = {"teammates.policy": "own:Paid", "learner": learner, "task": task}
+    assert adhoclab.run("ecommerce", 0, settings)["task_error"] < 0.01
+
+
+def test_a_copy_is_never_told_that_an_action_went_unseen(drawn, play):
+    cast = {"A": {"type": "own:Echo"}, "B": {"role": "learner", "facing": "east"}}
+    learner = {"types": ["own:Echo"], "estimator": "plastic", "policy": "random", "angle": 0.25}
+    model = drawn("A..B...a", overrides={"learner": learner}, **cast)
+    assert play(model, "-E", "-W", "-W", "-W").minds[1]["types"][0] == [1]
+
+
+@pytest.mark.parametrize("key", ["teammates.types", "adversary.policy"])
+def test_only_a_learner_can_simulate(key):
+    name = ["own:Dreamer"] if key.endswith("types") else "own:Dreamer"
+    with pytest.raises(adhoclab.BadInputError, match="only a learner"):
+        adhoclab.model("foraging", 0, {key: name})
 
 
 def test_given_probabilities_are_taken_as_they_are_and_played_by():
