@@ -1,7 +1,12 @@
 """Holding an episode to its scenario's expectations."""
 
-from adhoclab.scenarios.scripted import ScriptedScenario
+from typing import TYPE_CHECKING
+
+from adhoclab.scenarios.scripted import Expectation, ScriptedScenario
 from adhoclab.sim.errors import BadInputError
+
+if TYPE_CHECKING:
+    from adhoclab.sim.frame import Frame, Setup
 
 
 class CheckFailedError(AssertionError):
@@ -12,25 +17,33 @@ class CheckFailedError(AssertionError):
         self.step = step
 
 
+def settled(
+    expectation: Expectation, frame: "Frame", setup: "Setup", scenario: ScriptedScenario
+) -> str | None:
+    """How a frame misses an expectation: empty if it meets it, and None if it is too soon."""
+    is_due = frame.step in (expectation.deadline, setup.max_steps) or frame.finished
+    # The opening frame is always judged, so that a misspelt name fails before any work.
+    if not (is_due or expectation.by is not None or frame.step == 0):
+        return None
+    misses = "; ".join(expectation.misses(frame, setup, scenario))
+    if is_due and expectation.step not in (None, frame.step):
+        return f"the episode ended before step {expectation.step}"
+    return misses if is_due or (expectation.by is not None and not misses) else None
+
+
 def check_scenario(scenario: ScriptedScenario, seed: int = 0) -> str:
     """Play until all is settled. Says what was checked, or raises CheckFailedError."""
     episode = scenario.build(seed)
     pending = dict(enumerate(scenario.expect, 1))
     for frame in episode.frames():
         for number, expectation in list(pending.items()):
-            is_due = frame.step == expectation.deadline or not episode.running
-            # The opening frame is always judged, so that a misspelt name fails before any work.
-            if not (is_due or expectation.by is not None or frame.step == 0):
-                continue
             try:
-                misses = list(expectation.misses(frame, episode.setup, scenario))
+                miss = settled(expectation, frame, episode.setup, scenario)
             except BadInputError as error:
                 raise BadInputError(f"expect[{number}]: {error}") from None
-            if is_due and expectation.step not in (None, frame.step):
-                misses = [f"the episode ended before step {expectation.step}"]
-            if is_due and misses:
-                raise CheckFailedError(frame.step, f"expect[{number}]: {'; '.join(misses)}")
-            if not misses and (is_due or expectation.by is not None):
+            if miss:
+                raise CheckFailedError(frame.step, f"expect[{number}]: {miss}")
+            if miss is not None:
                 del pending[number]
         if not pending:
             break

@@ -97,6 +97,15 @@ def parse_assignment(text: str) -> tuple[str, Any]:
         return key.strip(), words
 
 
+def flattened(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Nested tables as one, with dotted keys."""
+    flat: dict[str, Any] = {}
+    for key, value in table.items():
+        is_table = isinstance(value, dict)
+        flat |= flattened(value, f"{prefix}{key}.") if is_table else {prefix + key: value}
+    return flat
+
+
 def _with_value(table: Any, path: list[str], value: Any) -> Any:
     """A copy of nested tables with one value set. A table that is set merges with the old one."""
     if not path:

@@ -4,7 +4,7 @@ from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator as After
 from pydantic import BeforeValidator, Field, ValidationInfo, create_model, model_validator
@@ -12,7 +12,7 @@ from pydantic import BeforeValidator, Field, ValidationInfo, create_model, model
 from adhoclab.agents.options import AgentOptions, LearnerOptions
 from adhoclab.scenarios.catalogue import Catalogue, resolved, tidy_name
 from adhoclab.sim.errors import fold
-from adhoclab.sim.settings import EachOnce, Fraction, Section, as_meant
+from adhoclab.sim.settings import AnyCase, EachOnce, Fraction, Section, as_meant
 
 if TYPE_CHECKING:
     from numpy.random import Generator
@@ -46,6 +46,7 @@ def _task(value: Any) -> int | str:
     return value
 
 
+Overlay = Literal["cones", "estimates", "routes", "search", "futures", "trails", "fog"]
 Side = Annotated[int, Field(ge=1, le=MAX_SIDE)]
 Size = Annotated[tuple[Side, Side], BeforeValidator(lambda it: (it, it) if type(it) is int else it)]
 Steps = Annotated[int, Field(ge=1, le=MAX_STEPS)]
@@ -118,6 +119,8 @@ class Scenario(Section):
     """`foraging`, `pursuit`, `matrix`, `lbf`, or `module:Class` for a world of your own."""
     description: str = ""
     """A line for `adhoclab list` and the viewer."""
+    overlays: tuple[Annotated[Overlay, AnyCase], ...] | None = None
+    """What the viewer draws over the board at first, unless `--overlays` says."""
     teammates: Teammates
     learner: Learner
     types: Annotated[Mapping[Annotated[str, After(fold)], NamedType], EachOnce] = Field(default={})

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from numbers import Real
+from pkgutil import resolve_name
 from typing import Any, ClassVar, Generic, Self
 
 import numpy as np
@@ -235,6 +236,10 @@ class Episode(mesa.Model, ABC, Generic[View]):
             return Debrief("The team had no learner.", [])
         learner = self.learners[0]
         return metrics.debrief(self.setup, learner.seat, learner.policy.mind())
+
+    def _repr_png_(self) -> Any:
+        """A notebook shows the board. The name is resolved late, as the worlds do not draw."""
+        return resolve_name("adhoclab.viz.monitor:png_of")(self.setup, self.frame())
 
     def register_agent(self, agent: mesa.Agent) -> None:
         release(self)

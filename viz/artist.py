@@ -1,7 +1,8 @@
 """What a world supplies in order to be drawn. Layout, charts, playback and export are shared."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -12,11 +13,13 @@ from adhoclab.viz.beliefs import brief, questions
 from adhoclab.viz.drawing.canvas import Canvas
 from adhoclab.viz.drawing.painter import Painter
 from adhoclab.viz.drawing.style import Colour, Spot
-from adhoclab.viz.history import History, Sample
+from adhoclab.viz.history import History, Outcome, Reason, Sample
 from adhoclab.viz.instant import Instant
 from adhoclab.viz.options import Overlay
 from adhoclab.viz.panel.tables import type_table
 from adhoclab.viz.panel.widgets import BeliefTable, Key
+from adhoclab.viz.reasons import of_types_and_tasks, strongest
+from adhoclab.viz.source import Script
 
 
 class Track(NamedTuple):
@@ -33,11 +36,14 @@ class Artist(ABC):
 
     moves: Sequence[tuple[int, int]]  # [action]: its offset
     torus: ClassVar[bool] = False
+    has_adversaries: ClassVar[bool] = False  # whether its world ever has
     size: tuple[int, int]
-    overlays: Sequence[Overlay] = (Overlay.SEARCH,)  # those that it can draw
+    overlays: Sequence[Overlay] = (Overlay.SEARCH, Overlay.FUTURES, Overlay.TRAILS)  # it can draw
     reward_title = "Reward"
     most_reward: float | None = None
+    reward_is_secret = False  # whether it would give the truth away
     belief_title = "Belief over time"
+    riddle = "What are the others up to?"  # for a person who plays
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
@@ -76,11 +82,28 @@ class Artist(ABC):
         right = sum(question.bet == question.truth for question in asked)
         return [headline, f"It has {right} of {len(asked)} right."]
 
+    def why(self, instant: Instant) -> Reason | None:
+        """What has done most for the belief in the headline."""
+        for question in questions(self.setup, instant.belief):
+            if question.bet:
+                return support(instant, question.bet, question.seat)
+        return None
+
+    def reasons(self, before: Frame, frame: Frame, learner: int) -> Iterable[Reason]:
+        """What moved a learner's belief in one step."""
+        old, new = before.minds[learner], frame.minds[learner]
+        return of_types_and_tasks(self.setup, frame.step, old, new, partial(self.deed, frame))
+
+    def deed(self, frame: Frame, seat: int) -> str:
+        """What an agent has just done."""
+        action = frame.actions[seat]
+        return (
+            f"{'went' if any(self.moves[action]) else 'played'} {self.setup.action_names[action]}"
+        )
+
     def inspect(self, instant: Instant, seat: int) -> list[str]:
         """Up to two lines about one agent."""
-        lines = [f"At {tuple(instant.frame.state['positions'][seat].tolist())}"]
-        if instant.frame.actions:
-            lines[0] += f", after playing {self.setup.action_names[instant.frame.actions[seat]]}"
+        lines = [f"It {self.deed(instant.frame, seat)}"] if instant.frame.actions else []
         asked = questions(self.setup, instant.belief)
         return lines + [f"Believed: {question}" for question in asked if question.seat == seat]
 
@@ -100,7 +123,9 @@ class Artist(ABC):
                 order = np.argsort(-question.probabilities).tolist()
                 return [Track(task, "", question.colour(task)) for task in order]
             answer = question.likeliest
-            tracks.append(Track(start + answer, f"agent {question.seat}", question.colour(answer)))
+            tracks.append(
+                Track(start + answer, instant.named(question.seat), question.colour(answer))
+            )
             start += len(question.answers)
         return tracks
 
@@ -108,5 +133,21 @@ class Artist(ABC):
         beliefs = {seat: self.followed(frame.minds[seat]) for seat in self.learners}
         return Sample(frame.step, frame.metrics, beliefs)
 
-    def remember(self, history: History, before: Frame, frame: Frame) -> None:
+    def remember(self, history: History, script: Script, before: Frame, frame: Frame) -> None:
+        """Add a frame to the history. The first comes `before` itself."""
         history.add(self.sample(frame), self.events(before, frame))
+        history.actions.append(frame.actions)
+        if "positions" in frame.state:
+            history.positions.append(frame.state["positions"])
+        for learner in self.learners if frame.step else ():
+            history.reasons[learner] += strongest(self.reasons(before, frame, learner))
+        for number, expectation in enumerate(script.expectations):
+            if number not in history.outcomes and (miss := expectation.miss(frame)) is not None:
+                history.outcomes[number] = Outcome(frame.step, miss)
+
+
+def support(instant: Instant, answer: str, seat: int | None) -> Reason | None:
+    """The step that most raised a belief about a seat, or about the task."""
+    rises = (each for each in instant.reasons if each.answer == answer and each.change > 0)
+    about = (each for each in rises if seat is None or seat in each.seats)
+    return max(about, key=lambda each: each.change, default=None)

@@ -2,9 +2,9 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain, pairwise
+from itertools import chain, pairwise, zip_longest
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,12 +14,15 @@ from adhoclab.sim.errors import BadInputError
 from adhoclab.viz import film
 from adhoclab.viz.artist import Artist
 from adhoclab.viz.drawing.canvas import PAGE_SIZE, Canvas
+from adhoclab.viz.drawing.raster import RasterCanvas
 from adhoclab.viz.history import History
 from adhoclab.viz.instant import Instant, Look
 from adhoclab.viz.options import DEFAULT_SPEED, format_of
-from adhoclab.viz.picture import Caption, draw_picture
+from adhoclab.viz.picture import Caption, Side, draw_picture, trimmed
 from adhoclab.viz.source import FrameSource
 from adhoclab.viz.worlds import artist_for
+
+Instants = Sequence[Instant]  # one for each episode
 
 
 @dataclass(frozen=True)
@@ -40,59 +43,80 @@ class Made:
     notice: str = ""
 
 
-def export(source: FrameSource, out: Path, look: Look, cut: Cut) -> Made:
-    """Write a GIF, an MP4 or a PNG.
+def export(sources: Sequence[FrameSource], out: Path, look: Look, cut: Cut) -> Made:
+    """Write a film or a picture of one episode, or of two side by side.
 
     The work is done in a folder beside `out`, which is replaced only when all has gone well.
     """
-    kind, artist = format_of(out), artist_for(source.setup)
-    caption = Caption(source.title, source.seed, source.description)
-    surface, made = pygame.Surface(cut.size, depth=32), Made()
+    kind, first, made = format_of(out), sources[0], Made()
+    artists = [artist_for(source.setup) for source in sources]
+    surface = pygame.Surface(cut.size, depth=32)
+    if look.board_only:
+        surface = pygame.Surface(trimmed(RasterCanvas(surface), artists), depth=32)
 
-    def drawn(instant: Instant) -> pygame.Surface:
-        made.pictures, made.last = made.pictures + 1, instant.frame.step
-        made.notice = (
-            source.stops_early(instant.frame) if instant.following is instant.frame else ""
-        )
-        canvas = Canvas(surface)
-        draw_picture(canvas, canvas.area, artist, instant, caption._replace(notice=made.notice))
+    def draw(canvas: Canvas, instants: Instants) -> None:
+        made.pictures, made.last = made.pictures + 1, max(each.frame.step for each in instants)
+        ended = instants[0].following is instants[0].frame
+        made.notice = first.stops_early(instants[0].frame) if ended else ""
+        sides = list(map(Side, artists, instants, (source.label for source in sources)))
+        caption = Caption(first.title, first.seed, first.description, made.notice)
+        draw_picture(canvas, canvas.area, sides, caption)
+
+    def drawn(instants: Instants) -> pygame.Surface:
+        draw(RasterCanvas(surface, look.theme, cut.size), instants)
         return surface
 
     target = Path(os.path.realpath(out))
-    instants = _instants(source, artist, look, cut)
+    steps = _steps(sources, artists, look, cut)
     try:
         with TemporaryDirectory(prefix=".adhoclab-", dir=target.parent) as folder:
             draft = Path(folder, f"draft.{kind}")
-            if kind == "png":
+            if kind in film.WRITERS:
+                pictures = map(drawn, _smoothed(steps, cut.smooth))
+                film.WRITERS[kind](pictures, draft, surface.size, cut.speed * cut.smooth)
+            elif kind == "png":
                 with draft.open("wb") as file:
-                    pygame.image.save(drawn(deque(instants, maxlen=1)[0]), file, "png")
+                    pygame.image.save(drawn(deque(steps, maxlen=1)[0]), file, "png")
             else:
-                pictures = map(drawn, _smoothed(instants, cut.smooth))
-                film.WRITERS[kind](pictures, draft, cut.size, cut.speed * cut.smooth)
+                from adhoclab.viz.drawing.vector import VectorCanvas  # matplotlib is slow to load
+
+                canvas = VectorCanvas(surface.size, look.theme, cut.size)
+                draw(canvas, deque(steps, maxlen=1)[0])
+                canvas.save(draft, kind)
             draft.replace(target)
     except OSError as error:
         raise BadInputError(f"{out}: cannot write it: {error.strerror or error}") from None
     return made
 
 
-def _instants(source: FrameSource, artist: Artist, look: Look, cut: Cut) -> Iterator[Instant]:
-    """One for each step of the cut."""
+def _steps(
+    sources: Sequence[FrameSource], artists: Sequence[Artist], look: Look, cut: Cut
+) -> Iterator[Instants]:
+    """Each step of the cut. An episode that has ended waits for the other."""
+    held: list[Instant] = []
+    episodes = (_instants(*pair, look) for pair in zip(sources, artists, strict=True))
+    for step, instants in enumerate(zip_longest(*episodes)):
+        held = [instant or held[number] for number, instant in enumerate(instants)]
+        if step >= cut.start:
+            yield held
+        if step == cut.stop:
+            return
+    if step < cut.start:
+        raise BadInputError(f"--start is {cut.start}, but the episode ends at step {step}")
+
+
+def _instants(source: FrameSource, artist: Artist, look: Look) -> Iterator[Instant]:
     history, before = History(), None
     for frame, following in pairwise(chain(source.frames, [None])):
         assert frame
-        artist.remember(history, before or frame, frame)
+        artist.remember(history, source.script, before or frame, frame)
         before = frame
-        if frame.step >= cut.start:
-            yield Instant(source.setup, history, look, frame, following or frame)
-        if frame.step == cut.stop:
-            return
-    if before and before.step < cut.start:
-        raise BadInputError(f"--start is {cut.start}, but the episode ends at step {before.step}")
+        yield Instant(source.setup, history, look, frame, following or frame, 0, source.script)
 
 
-def _smoothed(instants: Iterable[Instant], pictures: int) -> Iterator[Instant]:
-    before = None
-    for instant in instants:
-        if before:
-            yield from (replace(before, blend=part / pictures) for part in range(1, pictures))
-        yield (before := instant)
+def _smoothed(steps: Iterable[Instants], pictures: int) -> Iterator[Instants]:
+    before: Instants = ()
+    for instants in steps:
+        for part in range(1, pictures) if before else ():
+            yield [replace(instant, blend=part / pictures) for instant in before]
+        yield (before := instants)

@@ -1,14 +1,17 @@
-"""What charts and the timeline need of past frames, in a bounded amount of memory."""
+"""The little that charts, trails, the log and the timeline need of past frames."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from typing import NamedTuple
 
-from adhoclab.sim.arrays import Floats
+from adhoclab.sim.arrays import Floats, Ints
 from adhoclab.viz.drawing.style import Spot
 
 MAX_SAMPLES = 128  # a longer episode keeps every second step, then every fourth, and so on
+MAX_REASONS = 300  # that are looked back over
+SUSPICION = "suspicion"
 
 _step = attrgetter("step")
 
@@ -26,10 +29,36 @@ class Event(NamedTuple):
     cell: Spot
 
 
+class Reason(NamedTuple):
+    """Something that agents did, and what it did to a belief."""
+
+    step: int
+    seats: tuple[int, ...]  # the subject of `words`; none for the team as a whole
+    words: str
+    answer: str  # the belief that moved: a type, a task, or SUSPICION
+    before: float
+    after: float
+
+    @property
+    def change(self) -> float:
+        return self.after - self.before
+
+
+class Outcome(NamedTuple):
+    """How an expectation was settled."""
+
+    step: int
+    miss: str  # empty if it was met
+
+
 class History:
     def __init__(self) -> None:
         self.samples: list[Sample] = []
         self.events: list[Event] = []
+        self.reasons: defaultdict[int, list[Reason]] = defaultdict(list)  # by learner
+        self.outcomes: dict[int, Outcome] = {}  # by expectation
+        self.positions: list[Ints] = []  # [step][seat]
+        self.actions: list[tuple[int, ...]] = []  # [step][seat]
         self._stride = 1
 
     def add(self, sample: Sample, cells: Iterable[Spot]) -> None:
@@ -42,6 +71,10 @@ class History:
     def before(self, step: int) -> list[Sample]:
         samples = self.samples  # the planning thread may replace the list
         return samples[: bisect_left(samples, step, key=_step)]
+
+    def reasons_until(self, learner: int, step: int) -> list[Reason]:
+        end = bisect_right(reasons := self.reasons[learner], step, key=_step)
+        return reasons[max(end - MAX_REASONS, 0) : end]
 
     def events_in(self, after: float, until: float) -> list[Event]:
         first, last = (bisect_right(self.events, step, key=_step) for step in (after, until))

@@ -8,20 +8,36 @@ import numpy as np
 from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.frame import Frame, Role, Setup
 from adhoclab.viz.drawing.camera import Camera
-from adhoclab.viz.history import History
-from adhoclab.viz.options import DEFAULT_OVERLAYS, Overlay
+from adhoclab.viz.history import History, Reason
+from adhoclab.viz.options import DEFAULT_OVERLAYS, Overlay, Theme
+from adhoclab.viz.source import Score, Script
 
 _SEARCH_KEYS = ("visits", "values")
+_SIGHT_KEYS = ("seen", "explored")
 
 
 @dataclass
 class Look:
     overlays: frozenset[Overlay] = DEFAULT_OVERLAYS
     truth: bool = True  # whether to show what the learner cannot know
+    beliefs: bool = True  # whether to show what it makes of the rest
+    theme: Theme = Theme.DARK
+    board_only: bool = False
     selected: int | None = None
     learner: int = 0  # which of the learners' minds is shown, counting from 0
     scroll: int = 0  # rows of the table above its top
     camera: Camera = field(default_factory=Camera)
+
+
+@dataclass
+class Game:
+    """A person's turn in a learner's seat."""
+
+    seat: int
+    accused: set[int] = field(default_factory=set)
+    rivals: list[Score] = field(default_factory=list)  # filled in after the end
+    is_over: bool = False
+    is_scoring: bool = False
 
 
 @dataclass(frozen=True)
@@ -32,6 +48,14 @@ class Instant:
     frame: Frame
     following: Frame  # the next frame, or this one again if there is none
     blend: float = 0  # how far the agents have moved towards it, from 0 to 1
+    script: Script = field(default_factory=Script)
+    game: Game | None = None
+
+    @property
+    def selected(self) -> int | None:
+        """The inspected seat, if this episode has it: the one beside it may have more."""
+        seat = self.look.selected
+        return seat if seat is not None and seat < len(self.setup.seats) else None
 
     @cached_property
     def learner(self) -> int | None:
@@ -39,19 +63,41 @@ class Instant:
         learners = self.setup.seats_of(Role.LEARNER)
         return learners[self.look.learner % len(learners)] if learners else None
 
-    @property
+    @cached_property
     def belief(self) -> Fields:
-        return {} if self.learner is None else self.frame.minds[self.learner]
+        mind = {} if self.learner is None else self.frame.minds[self.learner]
+        return mind if self.look.beliefs else {key: mind[key] for key in _SIGHT_KEYS if key in mind}
+
+    @cached_property
+    def reasons(self) -> list[Reason]:
+        """What has moved that belief of late, the oldest first."""
+        if self.learner is None or not self.look.beliefs:
+            return []
+        return self.history.reasons_until(self.learner, self.frame.step)
+
+    @property
+    def is_last(self) -> bool:
+        return self.frame.finished or self.frame.step >= self.setup.max_steps
+
+    def label(self, seat: int) -> str:
+        """An agent's letter on the map, or else its number."""
+        return self.script.agents[seat] if seat < len(self.script.agents) else str(seat)
+
+    def named(self, *seats: int) -> str:
+        if len(seats) > 4:
+            return f"{len(seats)} agents"
+        *most, last = map(self.label, seats)
+        return f"agents {', '.join(most)} and {last}" if most else f"agent {last}"
 
     @property
     def learner_name(self) -> str:
         alone = len(self.setup.seats_of(Role.LEARNER)) == 1
-        return "The learner" if alone else f"Learner {self.learner}"
+        return "The learner" if alone else f"Learner {self.label(self.learner or 0)}"
 
-    @property
+    @cached_property
     def planner(self) -> int | None:
         """The seat whose search is shown: the selected one if it has any, or else the learner."""
-        for seat in (self.look.selected, self.learner):
+        for seat in (self.selected, self.learner):
             if seat is not None and all(
                 np.shape(self.plan(seat).get(key, ())) == (len(self.setup.action_names),)
                 for key in _SEARCH_KEYS  # a user's agent may mean something else by them
@@ -75,4 +121,5 @@ class Instant:
         return self.following.minds[seat] if self.knows(seat) else {}
 
     def shows(self, overlay: Overlay) -> bool:
-        return overlay in self.look.overlays
+        """Fog is part of hiding the truth."""
+        return overlay in self.look.overlays or (overlay == Overlay.FOG and not self.look.truth)

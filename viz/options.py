@@ -6,7 +6,7 @@ from pathlib import Path
 from adhoclab.sim.errors import BadInputError, fold
 
 DEFAULT_SPEED = 5  # steps a second
-FORMATS = {"gif": 1, "mp4": 6, "png": 1}  # with their usual number of pictures to a step
+FORMATS = {"gif": 1, "mp4": 6, "png": 1, "pdf": 1, "svg": 1}  # and their usual pictures to a step
 
 
 class Overlay(StrEnum):
@@ -14,13 +14,20 @@ class Overlay(StrEnum):
     ESTIMATES = "estimates"
     ROUTES = "routes"
     SEARCH = "search"
+    FUTURES = "futures"
+    TRAILS = "trails"
     FOG = "fog"
 
 
-DEFAULT_OVERLAYS = frozenset(Overlay) - {Overlay.CONES, Overlay.ESTIMATES}
+class Theme(StrEnum):
+    DARK = "dark"
+    LIGHT = "light"
+
+
+DEFAULT_OVERLAYS = frozenset({Overlay.ROUTES, Overlay.SEARCH, Overlay.FOG})
 
 
 def format_of(out: Path) -> str:
     if (kind := fold(out.suffix).removeprefix(".")) not in FORMATS:
-        raise BadInputError(f"{out}: the name should end in .gif, .mp4 or .png")
+        raise BadInputError(f"{out}: the name should end in .gif, .mp4, .png, .pdf or .svg")
     return kind

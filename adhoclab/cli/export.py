@@ -12,23 +12,27 @@ from adhoclab.cli import viewing
 from adhoclab.cli.common import SetOption
 from adhoclab.sim.errors import BadInputError
 from adhoclab.viz import require_pygame_ce
-from adhoclab.viz.options import DEFAULT_SPEED, FORMATS, format_of
+from adhoclab.viz.options import DEFAULT_SPEED, FORMATS, Overlay, Theme, format_of
 
 FASTEST_RATE = {"gif": 50, "mp4": 240}  # pictures a second; browsers slow a faster GIF down
 SLOWEST_SPEED = 0.1
 
 
 def export(
-    source: viewing.SourceArgument,
-    out: Annotated[Path, typer.Argument(help="A .gif, .mp4 or .png file.")],
+    source: Annotated[str, typer.Argument(help=viewing.SOURCE_HELP)],
+    out: Annotated[Path, typer.Argument(help="A .gif, .mp4, .png, .pdf or .svg file.")],
     seed: viewing.SeedOption = None,
     assignments: SetOption = None,
-    overlays: viewing.OverlaysOption = viewing.USUAL_OVERLAYS,
+    versus: viewing.VersusOption = None,
+    where: viewing.WhereOption = None,
+    overlays: viewing.OverlaysOption = None,
     hide_truth: viewing.HideTruthOption = False,
+    theme: viewing.ThemeOption = Theme.DARK,
+    board_only: viewing.BoardOnlyOption = False,
     size: viewing.SizeOption = viewing.USUAL_SIZE,
     start: Annotated[int, typer.Option(min=0, help="The first step of a film.")] = 0,
     stop: Annotated[
-        int | None, typer.Option(min=0, help="The last step of a film, or the step of a PNG.")
+        int | None, typer.Option(min=0, help="The last step of a film, or the step of a picture.")
     ] = None,
     speed: Annotated[float, typer.Option(help="Steps a second.")] = DEFAULT_SPEED,
     smooth: Annotated[
@@ -39,7 +43,7 @@ def export(
         int | None, typer.Option(min=0, metavar="AGENT", help="Select an agent, as a click does.")
     ] = None,
 ) -> None:
-    """Render an episode or a recording to a GIF, an MP4 or a PNG, with no display."""
+    """Render an episode or a recording to a film or a picture, with no display."""
     viewing.end_tidily_on_sigterm()
     shown, pixels = viewing.overlays_from(overlays), viewing.size_from(size)
     kind = check_destination(out, source)
@@ -51,7 +55,10 @@ def export(
         )
     if stop is not None and stop < start:
         raise BadInputError(f"--stop {stop} comes before --start {start}")
-    checked = viewing.source_from(source, seed, assignments)
+    request = viewing.request_from(source, seed, assignments, versus, where)
+    if not isinstance(request, Path):
+        drawn = (request.scenarios()[0].overlays or ()) if shown is None else shown
+        request = replace(request, insides=inspect is not None or Overlay.FUTURES in drawn)
 
     require_pygame_ce()
     from rich.console import Console
@@ -60,21 +67,22 @@ def export(
     from adhoclab.viz import export as exporting
     from adhoclab.viz.instant import Look
 
-    episode = viewing.open_source(source, checked, seed)
-    if inspect is not None and inspect >= (seats := len(episode.setup.seats)):
+    first, *others = viewing.opened(request)
+    if inspect is not None and inspect >= (seats := len(first.setup.seats)):
         raise BadInputError(f"--inspect should be from 0 to {seats - 1}, not {inspect}")
-    look = Look(shown, truth=not hide_truth, selected=inspect)
+    shown = viewing.overlays_for(shown, first, board_only)
+    look = Look(shown, not hide_truth, theme=theme, board_only=board_only, selected=inspect)
     cut = exporting.Cut(start, stop, smooth, speed, pixels)
     columns = SpinnerColumn(), "Drawing step", MofNCompleteColumn(), TimeElapsedColumn()
     console = Console(stderr=True)
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_terminal
     ) as bar:
-        episode = replace(episode, frames=iter(bar.track(episode.frames)))
-        made = exporting.export(episode, out, look, cut)
+        first = replace(first, frames=iter(bar.track(first.frames)))
+        made = exporting.export([first, *others], out, look, cut)
     if made.notice:
         print(made.notice, file=sys.stderr)
-    steps = f"step {made.last}" if kind == "png" else f"steps {start} to {made.last}"
+    steps = f"steps {start} to {made.last}" if kind in FASTEST_RATE else f"step {made.last}"
     print(
         f"Wrote {out.absolute()}: {steps}, in {made.pictures} picture{'s' * (made.pictures > 1)}."
     )

@@ -10,10 +10,13 @@ import pandas as pd
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.schema import STEP, VARIANT, Figure
 from adhoclab.experiments.sweep import Label, Labels, describe, select
+from adhoclab.sim.metrics import ERRORS
 from adhoclab.viz.report.charts import REFERENCE, Chart, Panel, Series
 
 MAX_POINTS = 1000  # along a curve
 MAX_DEFAULT_PANELS = 6
+
+_NEVER_NEGATIVE = {*ERRORS, "finished", "loss", "steps", "task_belief"}
 
 
 def is_effort(metric: str) -> bool:
@@ -24,6 +27,7 @@ def is_effort(metric: str) -> bool:
 class Plotter:
     def __init__(self, results: Results) -> None:
         self.labels = results.labels
+        self.worlds = {settings["world"] for settings in results.settings}
         self.summary = cache(results.summary)
         self.mean_curves = cache(results.mean_curves)
 
@@ -55,16 +59,32 @@ class Plotter:
         panels = [
             Panel(
                 describe(shared),
-                _words(metric) + ("" if figure.at_step is None else f" at step {figure.at_step}"),
-                self._series(figure, metric, x, self._grouped(members, apart)),
+                self._name(figure, metric)
+                + ("" if figure.at_step is None else f" at step {figure.at_step}"),
+                [
+                    replace(series, floor=self._floor(metric))
+                    for series in self._series(figure, metric, x, self._grouped(members, apart))
+                ],
             )
             for metric in figure.metric
-            for shared, members in self._grouped(numbers, [figure.panels] if figure.panels else [])
+            for shared, members in _in_order(
+                self._grouped(numbers, [figure.panels] if figure.panels else [])
+            )
         ]
         subject = " and ".join(map(_words, figure.metric)).capitalize()
         title = figure.title or (f"{subject} by {x}" if x else subject)
         x_label = "" if x in (None, VARIANT) else str(x)
         return Chart(title, figure.caption, x_label, panels, curves=x == STEP, log=figure.log)
+
+    def _name(self, figure: Figure, metric: str) -> str:
+        """A matrix game's reward is its payoff, and the axis follows a title that says so."""
+        says_payoff = self.worlds == {"matrix"} and "payoff" in figure.title.lower()
+        return "payoff" if metric == "reward" and says_payoff else _words(metric)
+
+    def _floor(self, metric: str) -> float:
+        """Counts and probabilities cannot be negative, and so neither can their intervals."""
+        is_count = metric == "reward" and self.worlds <= {"foraging", "pursuit", "lbf"}
+        return 0 if is_count or metric in _NEVER_NEGATIVE or is_effort(metric) else -np.inf
 
     def _values(self, key: str, numbers: Iterable[int] | None = None) -> list[Label]:
         chosen = self.labels if numbers is None else [self.labels[n] for n in numbers]
@@ -124,6 +144,13 @@ class Plotter:
         """A series' place in the whole sweep, so that it looks the same in every figure."""
         groups = self._grouped(list(range(len(self.labels))), list(shared))
         return [labels for labels, _ in groups].index(shared)
+
+
+def _in_order(groups: list[tuple[Labels, list[int]]]) -> list[tuple[Labels, list[int]]]:
+    """Panels of numbers rise from left to right. Those of names stay as they were written."""
+    if any(isinstance(value, str) for shared, _ in groups for value in shared.values()):
+        return groups
+    return sorted(groups, key=lambda group: [*group[0].values()])
 
 
 def _words(metric: str) -> str:

@@ -2,7 +2,9 @@
 
 import json
 import math
+import os
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -11,6 +13,9 @@ from adhoclab.experiments.figures import Plotter, is_effort
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.statistics import CONFIDENCE
 from adhoclab.experiments.sweep import Sweep, describe
+from adhoclab.scenarios.files import SCENARIOS, bundled
+from adhoclab.scenarios.loading import flattened
+from adhoclab.sim.errors import fold
 from adhoclab.viz.report.page import Section, Table, pictures_of
 
 MAX_FAILURES_LISTED = 100
@@ -38,7 +43,12 @@ def section_of(sweep: Sweep, results: Results) -> Section:
         facts,
         _failures(results),
         pictures_of([plotter.chart(figure) for figure in figures]),
-        [_means(results, summary, counts), *_tests(results), _settings(results)],
+        [
+            _means(results, summary, counts),
+            *_tests(results),
+            _worst(sweep, results),
+            _settings(results),
+        ],
     )
 
 
@@ -101,6 +111,27 @@ def _tests(results: Results) -> Iterator[Table]:
         yield Table(title, note, titles, rows, len(keys))
 
 
+def _worst(sweep: Sweep, results: Results) -> Table:
+    def badness(record: dict[str, Any]) -> tuple[bool, float, int]:
+        return not record["finished"], -record["reward"], record["steps"]
+
+    here, folder, rows = Path.cwd(), results.folder, []
+    name = str(folder.relative_to(here) if folder.is_relative_to(here) else folder)
+    name = (
+        os.path.join(".", name)
+        if name.startswith("-") or fold(name) in bundled(SCENARIOS)
+        else name
+    )
+    for number, labels in enumerate(results.labels):
+        if worst := max(results.records(number), key=badness, default=None):
+            command = sweep.watch_command(name, number, worst["seed"])
+            rows.append([describe(labels), command, f"{worst['steps']:,}", f"{worst['reward']:g}"])
+    note = "Cut short before finished, then the least reward, then the most steps."
+    return Table(
+        "The worst episodes", note, ["combination", "to watch it", "steps", "reward"], rows, 2
+    )
+
+
 def _failures(results: Results) -> Table | None:
     failures = results.failures
     if failures.empty:
@@ -116,22 +147,15 @@ def _failures(results: Results) -> Table | None:
 
 
 def _settings(results: Results) -> Table:
-    first = _flat(results.settings[0])
+    first = flattened(results.settings[0])
     rows = [[describe(results.labels[0]), _assignments(first)]]
     for labels, settings in zip(results.labels[1:], results.settings[1:], strict=True):
-        changes = {key: value for key, value in _flat(settings).items() if first.get(key) != value}
+        changes = {
+            key: value for key, value in flattened(settings).items() if first.get(key) != value
+        }
         rows.append([describe(labels), _assignments(changes)])
     note = "The first combination in full, and how each of the others differs from it."
     return Table("Settings", note, ["combination", "settings"], rows, 2)
-
-
-def _flat(settings: dict[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
-    for key, value in settings.items():
-        flat |= (
-            _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {prefix + key: value}
-        )
-    return flat
 
 
 def _assignments(settings: dict[str, Any]) -> str:

@@ -58,6 +58,13 @@ class Sweep:
             words += ["--set", _assignment(key, value)]
         return oslex.join(words)
 
+    def watch_command(self, folder: str, combination: int, seed: int) -> str:
+        """The shell command that shows one episode of a folder."""
+        words = ["adhoclab", "watch", folder, "--seed", str(seed)]
+        for key, value in self.labels[combination].items():
+            words += ["--where", _assignment(key, value)]
+        return oslex.join(words)
+
 
 def load_sweep(source: Source, episodes: int | None = None) -> Sweep:
     """`source` is a bundled name, a path or a table. `episodes` replaces the file's own number."""

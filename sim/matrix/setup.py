@@ -14,6 +14,7 @@ class MatrixSetup(Setup):
     """The learner's choices are called actions, and the teammate's are called replies."""
 
     world = "matrix"
+    artist = "adhoclab.viz.worlds.matrix:MatrixArtist"
 
     task_names: tuple[str, ...] = field()
     actions: tuple[str, ...]

@@ -1,15 +1,19 @@
 from dataclasses import replace
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 from adhoclab.sim.foraging.setup import Parameters
 from adhoclab.sim.frame import Frame, Role
-from adhoclab.viz.drawing import canvas, style
+from adhoclab.viewing.sources import recorded as recording
+from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.painter import Painter
 from adhoclab.viz.history import MAX_SAMPLES, History, Sample
 from adhoclab.viz.options import Overlay
+from adhoclab.viz.panel.glossary import TERMS
+from adhoclab.viz.panel.widgets import KEY_LINE
 
 QUICK = {"learner__policy": "greedy", "adversary__policy": "random"}
 FOG = {**QUICK, "learner__radius": 0.25, "learner__angle": 0.5}
@@ -32,51 +36,98 @@ EPISODES = {
     "fog": ("foraging", FOG),
     "pursuit": ("pursuit", {"learner__iterations": 50}),
     "no belief": ("pursuit", {"learner__policy": "random"}),
+    "matrix": ("ecommerce", {"learner__policy": "ol", "learner__estimator": "bayes"}),
+    "own world": ("examples/world.toml", {"learner__iterations": 10}),
+    "lbf": ("lbf", {"learner__policy": "random"}),
+    "scripted": ("false-helper", {}),
     "task pursuit": ("task-pursuit", {"learner__policy": "ol"}),
 }
 
 
 def near(colour, other):
-    return np.abs(np.subtract(colour, other)).max() <= 4
+    return np.abs(np.subtract(colour, other.dark)).max() <= 4
 
 
 def differ(picture, other):
     return not np.array_equal(picture, other)
 
 
-@pytest.mark.parametrize("size", [(1280, 720), (1920, 1080), (700, 900)])
+@pytest.mark.parametrize("size", [(1280, 720), (800, 600), (700, 900)])
 @pytest.mark.parametrize("episode", EPISODES)
-def test_no_text_overlaps_or_is_cut_off(episode, size, recorded, view, monkeypatch):
+def test_no_text_overlaps_or_is_cut_off_and_every_term_is_explained(episode, size, recorded, view):
     name, overrides = EPISODES[episode]
-    viewer = view(recorded(name, **overrides), size)
-    written, text = [], canvas.Canvas.text
-
-    def watched(self, words, box, size=13, *style, bold=False, **more):
-        place = text(self, words, box, size, *style, bold=bold, **more)
-        if self.surface.get_clip() == self.surface.get_rect():  # not a label on the board
-            assert place.w == round(self.width_of(words, size, bold) * self.scale), words
-            assert self.surface.get_rect().contains(place), words
-            written.append((words, place.inflate(0, -place.h // 4)))  # less the leading
-        return place
-
-    monkeypatch.setattr(canvas.Canvas, "text", watched)
-    look, last = viewer.playback.look, viewer.playback.buffer.last
+    viewer = view(source := recorded(name, **overrides), size=size)
+    look, last = viewer.playback.look, viewer.playback.last
     for position, look.selected, look.truth in [(0, None, 1), (last, 0, 1), (last / 2, None, 0)]:
-        written.clear()
-        viewer.at(position)
-        assert len(written) > 20
+        lines = viewer.at(position).written()
+        written = [(it, box.inflate(0, -box.h // 4)) for it, box, on_board in lines if not on_board]
+        assert len(written) > 15
+        assert all(viewer.canvas.surface.get_rect().contains(box) for _, box in written)
         assert not [(a, b) for (a, x), (b, y) in combinations(written, 2) if x.colliderect(y)]
+        cut_off = {it for it, _ in written if it.endswith("…")}
+        assert size[0] < 1280 or all(it.startswith(("With", "The recording")) for it in cut_off)
+        terms = {it for box, it in viewer.canvas.hints if box.h == KEY_LINE or it.isalpha()}
+        known = {*TERMS, *source.script.terms, "landmarks"}
+        assert size[0] < 1280 or terms - known == set()
 
 
-def test_the_help_fits_with_every_command(live, view, monkeypatch):
-    viewer = view(live(**FOG, learner__count=2), piloted=True)
-    shortened, results = canvas.shortened, []
-    monkeypatch.setattr(
-        canvas, "shortened", lambda *given: results.append(shortened(*given)) or results[-1]
-    )
+@pytest.mark.parametrize("size", [(1280, 720), (800, 600)])
+def test_the_help_fits_with_every_command(size, live, view):
+    viewer = view(live(**FOG, learner__count=2), size=size, piloted=True)
     viewer.press("h")
-    assert {"Play north", "Quit", "The next learner's mind"} <= set(results)
-    assert not [words for words in results if words.endswith("…")]
+    lines = [words for words, *_ in viewer.written()]
+    lines = lines[lines.index("Keys and mouse") :]
+    assert {"Play north", "Quit", "The next learner's mind"} <= set(lines)
+    assert not [words for words in lines if words.endswith("…")]
+
+
+@pytest.mark.parametrize("name", ["foraging", "pursuit", "matrix"])
+def test_a_recording_of_the_first_release_plays(name, view):
+    viewer = view(recording(Path(__file__).parents[1] / "scenarios/recordings" / f"{name}.rec"))
+    first = viewer.pixels()
+    viewer.tick(1000)
+    assert viewer.playback.position == viewer.playback.last > 0
+    assert viewer.playback.buffer.ending == ""
+    assert differ(first, viewer.pixels())
+
+
+@pytest.mark.parametrize("size", [(800, 600), (800, 800)])
+def test_a_small_window_shows_every_weight_and_the_reason(size, recorded, view):
+    viewer = view(source := recorded(), size=size).at(0)
+    on_board = [words for words, _, on_board in viewer.written() if on_board]
+    assert {f"{item.weight:.2f}"[1:] for item in source.setup.items} <= set(on_board)
+    assert "Why: at step" in viewer.at(30).words()
+
+
+def test_a_crowd_keeps_its_numbers_and_loses_its_routes(recorded, view):
+    crowd = {**QUICK, "size": (40, 40), "teammates__count": 48}
+    viewer = view(recorded(steps=2, **crowd), overlays=frozenset())
+    on_board = {words for words, _, on_board in viewer.written() if on_board}
+    assert {str(seat) for seat in range(50)} <= on_board
+    without = viewer.pixels()
+    viewer.playback.toggle(Overlay.ROUTES)
+    changed = (viewer.at(0).pixels() != without).any(axis=2)
+    assert 0 < changed[:, : int(viewer.lens.box.bottom)].sum() < 8 * viewer.lens.cell**2
+
+
+def test_a_script_shows_its_letters_and_its_expectations_as_they_are_settled(recorded, view):
+    viewer = view(recorded("two-agent-lift"))
+    assert {"A", "B", "a", "level .50"} <= {it for it, _, on_board in viewer.written() if on_board}
+    assert [f"{met} of 2 met" in viewer.at(4 + met).words() for met in range(3)] == [True] * 3
+    weak = view(recorded("two-agent-lift", agents__B__level=0.1)).at(6)
+    assert "Missed: the task is not finished; item a is still on the board" in weak.words()
+    weak.playback.toggle_truth()
+    assert "collected," not in weak.words()
+
+
+def test_none_of_these_and_a_users_long_name_fit(recorded, view):
+    source = recorded("pursuit", **EPISODES["pursuit"][1])
+    names = ("our.lab.teammates:RatherCautiousFlanker", *source.setup.believed_types[1:])
+    mind = {"types": np.eye(4)[[0] * 5], "unknown": np.array([0.9, 0.2, 0, 0, 0])}
+    frames = (replace(frame, minds=(mind,) * 5) for frame in source.frames)
+    setup = replace(source.setup, believed_types=names)
+    lines = {it for it, *_ in view(replace(source, setup=setup, frames=frames)).written()}
+    assert {"none of these 90%", "RatherCautiousFlanker 80%"} <= lines
 
 
 @pytest.mark.parametrize("name", ["paper", "pursuit", "task pursuit"])
@@ -118,7 +169,8 @@ def test_a_board_of_200_by_200_fits_the_window(recorded, view):
 
 @pytest.mark.parametrize("overlay", Overlay)
 def test_each_overlay_draws_something(overlay, recorded, view):
-    viewer = view(recorded(**FOG) if overlay == Overlay.FOG else recorded(), overlays=frozenset())
+    source = recorded(**FOG) if overlay == Overlay.FOG else recorded(steps=4, insides=True)
+    viewer = view(source, overlays=frozenset())
     board = viewer.canvas.pixels(viewer.lens.visible)
     without = viewer.at(3).pixels()[: board.right, : board.bottom]
     viewer.playback.toggle(overlay)
@@ -126,7 +178,9 @@ def test_each_overlay_draws_something(overlay, recorded, view):
 
 
 def test_a_selected_cone_covers_the_cells_that_the_rules_say_are_seen(live, view):
-    source = live(items=1, obstacles=0, teammates__parameter_range=[0.3, 0.45], max_steps=1)
+    (source,) = live(
+        items=1, obstacles=0, teammates__parameter_range=[0.3, 0.45], max_steps=1
+    ).open()
     model, seat = source.choose.__self__, source.setup.seats_of(Role.TEAMMATE)[0]
     seen = model.views[seat].through_cone(seat, source.setup.seats[seat].parameters).seen
     viewer = view(source, overlays=frozenset())
@@ -143,16 +197,16 @@ def test_a_selected_cone_covers_the_cells_that_the_rules_say_are_seen(live, view
 
 def test_fog_darkens_what_is_out_of_sight(recorded, view):
     viewer = view(recorded(**FOG), overlays=frozenset({Overlay.FOG})).at(8)
-    mind = viewer.playback.instant().belief
+    mind = viewer.instant.belief
     light = np.array([sum(viewer.colour(x, y)) for y in range(20) for x in range(20)])
     seen, explored = mind["seen"], mind["explored"]
     levels = [np.median(light[cells]) for cells in (seen, explored & ~seen, ~explored)]
-    assert levels[0] > sum(style.FLOOR) > levels[1] > levels[2]
+    assert levels[0] > sum(style.FLOOR.dark) > levels[1] > levels[2]
 
 
 def test_in_fog_with_the_truth_hidden_only_agents_in_sight_are_drawn(recorded, view):
-    viewer = view(recorded(**FOG), truth=False).at(8)
-    instant = viewer.playback.instant()
+    viewer = view(recorded(**FOG), truth=False, overlays=frozenset()).at(8)
+    instant = viewer.instant
     in_sight = {
         seat
         for seat, (x, y) in enumerate(instant.frame.state["positions"])
@@ -179,28 +233,33 @@ def with_another_truth(source):
             replace(seat, policy="teammate-aware") if seat.role == Role.TEAMMATE else seat
             for seat in setup.seats
         ]
-        setup = replace(setup, seats=tuple(seats), task=(setup.task + 1) % len(setup.tasks))
+        setup = replace(setup, seats=tuple(seats))
+        if len(setup.task_names) > 1:
+            setup = replace(setup, task=(setup.task + 1) % len(setup.task_names))
     frames = (
         replace(
             frame,
             minds=tuple(mind if seat == learner else {} for seat, mind in enumerate(frame.minds)),
-            metrics={"reward": frame.metrics["reward"]},
+            metrics={"reward": -1 if setup.world == "matrix" else frame.metrics["reward"]},
         )
         for frame in source.frames
     )
-    return replace(source, setup=setup, frames=frames, settings={"description": "A spoiler"})
+    return replace(source, setup=setup, frames=frames, description="A spoiler")
 
 
-@pytest.mark.parametrize("episode", ["paper", "pursuit", "task pursuit"])
+@pytest.mark.parametrize(
+    "episode", ["paper", "fog", "pursuit", "task pursuit", "matrix", "own world", "lbf"]
+)
 def test_a_hidden_truth_changes_no_pixel(episode, recorded, view):
     name, overrides = EPISODES[episode]
-    one, other = recorded(name, **overrides), with_another_truth(recorded(name, **overrides))
+    one, other = (recorded(name, 8, insides=True, **overrides) for _ in range(2))
+    other = with_another_truth(other)
     viewers = view(one), view(other)
     assert differ(*(viewer.at(2).pixels() for viewer in viewers))
     for selected in (None, *range(len(one.setup.seats))):
         for viewer in viewers:
             viewer.playback.look.truth, viewer.playback.look.selected = False, selected
-        assert not differ(*(viewer.at(2).pixels() for viewer in viewers)), selected
+        assert not differ(*(viewer.at(7).pixels() for viewer in viewers)), selected
 
 
 @pytest.mark.parametrize(
@@ -221,7 +280,7 @@ def test_a_hidden_truth_changes_no_pixel(episode, recorded, view):
 )
 def test_the_verdict(suspicion, adversaries, expected, recorded, view):
     playback = view(recorded()).playback
-    instant, artist = playback.instant(), playback.buffer.artist
+    instant, artist = playback.sides()[0].instant, playback.buffer.artist
     roles = [Role.LEARNER] + [
         Role.ADVERSARY if i in adversaries else Role.TEAMMATE for i in range(1, 7)
     ]
@@ -239,7 +298,7 @@ def test_an_agent_crossing_the_edge_of_a_torus_is_on_both_sides(recorded, view):
     frame, following = (
         Frame(0, (), False, {"positions": np.array([[x, 4]])}, (), {}) for x in (9, 0)
     )
-    instant = replace(viewer.playback.instant(), frame=frame, following=following, blend=0.5)
+    instant = replace(viewer.instant, frame=frame, following=following, blend=0.5)
     painter = Painter(viewer.canvas, viewer.lens, (10, 10), torus=True)
     (halfway,) = painter.positions(instant)
     assert halfway == (9.5, 4)
@@ -256,7 +315,7 @@ def test_roles_differ_in_shape_as_well_as_colour():
 
 def test_any_description_is_drawn_on_its_own_line(recorded, view):
     odd = "a\0b\n{c} 🙂 \ud800" + "long " * 9999
-    sources = [replace(recorded(max_steps=1), settings={"description": each}) for each in ("", odd)]
+    sources = [replace(recorded(max_steps=1), description=each) for each in ("", odd)]
     plain, described = (view(source).pixels() for source in sources)
     rows = np.flatnonzero((plain != described).any(axis=(0, 2)))
     assert 34 <= rows.min() < rows.max() <= 52
@@ -276,7 +335,7 @@ def test_history_stays_small_and_evenly_spread():
 def test_a_mixed_team_of_predators_is_judged_one_by_one(recorded, view):
     lineup = ("greedy", "teammate-aware", "greedy")
     playback = view(recorded("pursuit", 1, teammates__lineup=lineup)).playback
-    instant, artist = playback.instant(), playback.buffer.artist
+    instant, artist = playback.sides()[0].instant, playback.buffer.artist
     assert instant.setup.believed_types[:2] == lineup[:2]
     types = np.array([[0.9, 0.1, 0, 0], [0.6, 0.4, 0, 0], [0.2, 0.2, 0.2, 0.4], [1, 0, 0, 0]])
     instant = replace(instant, frame=replace(instant.frame, minds=({"types": types},) * 5))

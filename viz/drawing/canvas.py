@@ -1,88 +1,89 @@
-"""Smooth shapes and text on a surface, in points that scale with it."""
+"""What every picture is drawn on, in points that scale with it, whether it is pixels or vectors."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import pygame
-from pygame import FRect, Rect, Surface
+from numpy.typing import NDArray
+from pygame import FRect, Rect
 
-from adhoclab.viz.drawing.style import DISC, PAGE, TEXT, Colour, Shape, Spot
+from adhoclab.viz.drawing.style import TEXT, Colour, Rgb, Shape, Spot
+from adhoclab.viz.options import Theme
 
-PAGE_SIZE = (1280, 720)  # in points: every canvas has at least this much room
-OVERSAMPLING = 3
+PAGE_SIZE = (1280, 720)  # a larger picture is this one magnified
+LEAST_ROOM = (800, 560)  # down to this size the layout gives way, and below it the text shrinks
 
+Size = tuple[int, int]
 Align = Literal["midleft", "center", "midright"]
+Palette = Sequence[tuple[Colour, float]]  # each with its opacity
 
 
-class Canvas:
-    """One picture in the making. Everything is drawn at the surface's own resolution."""
+class Canvas(ABC):
+    """One picture in the making. It also notes what lies where, for the mouse."""
 
-    def __init__(self, surface: Surface) -> None:
-        self.surface = surface
-        width, height = surface.get_size()
-        self.scale = min(width / PAGE_SIZE[0], height / PAGE_SIZE[1])  # pixels to a point
-        self.area = FRect(0, 0, width / self.scale, height / self.scale)
+    def __init__(self, size: Size, theme: Theme, page: Size | None = None) -> None:
+        """A canvas that was trimmed from a larger `page` keeps the scale of that."""
+        width, height = page or size
+        self.scale = max(  # pixels to a point
+            min(width / PAGE_SIZE[0], height / PAGE_SIZE[1]),
+            min(width / LEAST_ROOM[0], height / LEAST_ROOM[1], 1),
+        )
+        self.area = self.clip = FRect(0, 0, size[0] / self.scale, size[1] / self.scale)
+        self.is_light = theme == Theme.LIGHT
         self.agents: list[tuple[FRect, int]] = []  # where a click picks which seat
-        surface.fill(PAGE)
+        self.steps: list[tuple[FRect, int]] = []  # where a click goes to which step
+        self.hints: list[tuple[FRect, str]] = []  # what hovering says; later ones lie on top
+
+    @abstractmethod
+    def box(self, box: FRect, colour: Colour, rounding: float = 0) -> None: ...
+
+    @abstractmethod
+    def stamp(
+        self, shape: Shape, centre: Spot, radius: float, colour: Colour, opacity: float = 1
+    ) -> None: ...
+
+    @abstractmethod
+    def path(self, spots: Sequence[Spot], colour: Colour, width: float = 1) -> None: ...
+
+    @abstractmethod
+    def wash(self, spots: Sequence[Spot], colour: Colour, opacity: float) -> None:
+        """A see-through polygon."""
+
+    @abstractmethod
+    def cells(self, box: FRect, entries: NDArray[Any], palette: Palette) -> None:
+        """Fill a box with a grid, from a [y, x] array of places in a palette."""
+
+    @abstractmethod
+    def _write(
+        self, words: str, place: Rect, height: int, bold: bool, colour: Colour, align: Align
+    ) -> None: ...
+
+    def rgb(self, colour: Colour) -> Rgb:
+        return colour.light if self.is_light else colour.dark
 
     def pixels(self, box: FRect) -> Rect:
-        left, top, right, bottom = (round(v * self.scale) for v in (*box.topleft, *box.bottomright))
-        return Rect(left, top, right - left, bottom - top)
+        scale = self.scale
+        left, top = round(box.x * scale), round(box.y * scale)
+        return Rect(left, top, round(box.right * scale) - left, round(box.bottom * scale) - top)
 
     @contextmanager
     def clipped(self, box: FRect) -> Iterator[None]:
-        outer = self.surface.get_clip()
-        self.surface.set_clip(self.pixels(box).clip(outer))
+        outer = self.clip
+        self._clip_to(box.clip(outer))
         yield
-        self.surface.set_clip(outer)
+        self._clip_to(outer)
 
-    def box(self, box: FRect, colour: Colour, rounding: float = 0) -> None:
-        place = self.pixels(box)
-        side = 2 * min(round(rounding * self.scale), min(place.size) // 2)
-        if side > 0:  # pygame's own rounded corners are jagged
-            disc = _sprite(DISC, side, colour)
-            disc.set_alpha(255)
-            for x in (place.left, place.right - side):
-                for y in (place.top, place.bottom - side):
-                    self.surface.blit(disc, (x, y))
-            for y in (place.top, place.bottom - side // 2):
-                strip = place.x + side // 2, y, place.w - side, side // 2
-                pygame.draw.rect(self.surface, colour, strip)
-            place.inflate_ip(0, -side)
-        pygame.draw.rect(self.surface, colour, place)
+    def _clip_to(self, box: FRect) -> None:
+        self.clip = box
 
-    def stamp(
-        self, shape: Shape, centre: Spot, radius: float, colour: Colour, opacity: float = 1
-    ) -> None:
-        sprite = _sprite(shape, 2 * max(1, round(radius * self.scale)), colour)
-        sprite.set_alpha(round(255 * opacity))
-        half = sprite.get_width() / 2
-        self.surface.blit(sprite, [round(v * self.scale - half) for v in centre])
-
-    def path(self, spots: Sequence[Spot], colour: Colour, width: float = 1) -> None:
-        points = [(x * self.scale, y * self.scale) for x, y in spots]
-        if len(points) < 2:
-            return
-        thickness = max(1, round(width * self.scale))
-        for strand in range(thickness):  # pygame smooths only lines of one pixel
-            shift = strand - thickness // 2
-            for dx, dy in {(shift, 0), (0, shift)}:
-                strands = [(x + dx, y + dy) for x, y in points]
-                pygame.draw.aalines(self.surface, colour, False, strands)
-
-    def wash(self, spots: Sequence[Spot], colour: Colour, opacity: float) -> None:
-        """A see-through polygon."""
-        xs, ys = ([v * self.scale for v in axis] for axis in zip(*spots, strict=True))
-        bounds = Rect(min(xs), min(ys), max(xs) - min(xs) + 2, max(ys) - min(ys) + 2)
-        bounds = bounds.clip(self.surface.get_clip())
-        film = Surface(bounds.size, pygame.SRCALPHA)
-        points = [(x - bounds.x, y - bounds.y) for x, y in zip(xs, ys, strict=True)]
-        pygame.draw.polygon(film, (*colour, round(255 * opacity)), points)
-        self.surface.blit(film, bounds)
+    def hint(self, box: FRect, words: str) -> None:
+        """`words` is a term of the glossary, or else an explanation in full."""
+        self.hints.append((box.clip(self.clip), words))
 
     def text(
         self,
@@ -94,15 +95,21 @@ class Canvas:
         bold: bool = False,
     ) -> Rect:
         """One line, shortened if it is wider than its box. Returns the pixels that it took."""
-        room = self.pixels(box)
-        font = _font(self._height(size), bold)
-        label = _label(shortened(words, font, room.width + 1), font, colour)
-        place = label.get_rect(**{align: getattr(room, align)})
-        self.surface.blit(label, place)
+        room, height = self.pixels(box), self._height(size)
+        font = font_of(height, bold)
+        fitted = shortened(words, font, room.width + 1)
+        if fitted != words:
+            self.hint(box, words[:400])
+        place = Rect((0, 0), _extent(fitted, font)).move_to(**{align: getattr(room, align)})
+        self._write(fitted, place, height, bold, colour, align)
         return place
 
     def width_of(self, words: str, size: float = 13, bold: bool = False) -> float:
-        return _label(words, _font(self._height(size), bold), TEXT).get_width() / self.scale
+        font = font_of(self._height(size), bold)
+        return _extent(_printable(words), font)[0] / self.scale
+
+    def wrapped(self, words: str, width: float, size: float = 13) -> tuple[str, ...]:
+        return _wrapped(words, font_of(self._height(size), False), int(width * self.scale))
 
     def _height(self, size: float) -> int:
         return max(1, int(size * self.scale))
@@ -124,33 +131,42 @@ def around(centre: Spot, radius: float) -> FRect:
     return FRect(centre[0] - radius, centre[1] - radius, 2 * radius, 2 * radius)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=2048)
 def shortened(words: str, font: pygame.Font, width: int) -> str:
-    words = "".join(letter if letter.isprintable() else " " for letter in words[:400])
+    words = _printable(words)
     while len(words) > 1 and font.size(words)[0] > width:
         words = words[:-2] + "…"
     return words
 
 
-@lru_cache(maxsize=64)
-def _font(height: int, bold: bool) -> pygame.Font:
+@lru_cache(maxsize=2048)
+def _printable(words: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in words[:400])
+
+
+@lru_cache(maxsize=256)
+def _wrapped(words: str, font: pygame.Font, width: int) -> tuple[str, ...]:
+    lines: list[str] = []
+    for word in map(_printable, words.split(" ")[:200] if words else ()):
+        if lines and font.size(longer := f"{lines[-1]} {word}")[0] <= width:
+            lines[-1] = longer
+        else:
+            lines.append(word)
+    return tuple(lines)
+
+
+@lru_cache(maxsize=2048)
+def _extent(words: str, font: pygame.Font) -> tuple[int, int]:
+    return font.size(words)
+
+
+def _font_file(bold: bool) -> Path:
     """DejaVu Sans, which matplotlib ships. Importing matplotlib to ask would be slow."""
-    pygame.font.init()
     package = Path(str(getattr(find_spec("matplotlib"), "origin", ""))).parent
-    name = "DejaVuSans-Bold.ttf" if bold else "DejaVuSans.ttf"
-    return pygame.Font(package / "mpl-data" / "fonts" / "ttf" / name, height)
+    return package / "mpl-data" / "fonts" / "ttf" / f"DejaVuSans{'-Bold' * bold}.ttf"
 
 
-@lru_cache(maxsize=1024)
-def _label(words: str, font: pygame.Font, colour: Colour) -> Surface:
-    return font.render(words, True, colour)
-
-
-@lru_cache(maxsize=512)
-def _sprite(shape: Shape, side: int, colour: Colour) -> Surface:
-    large = Surface((side * OVERSAMPLING,) * 2, pygame.SRCALPHA)
-    large.fill((*colour, 0))  # so that edges fade to the colour, not to black
-    half = (large.get_width() - 1) / 2
-    corners = [(round(half * (1 + x)), round(half * (1 + y))) for x, y in shape]
-    pygame.draw.polygon(large, colour, corners)
-    return pygame.transform.smoothscale(large, (side, side))
+@lru_cache(maxsize=128)
+def font_of(height: int, bold: bool) -> pygame.Font:
+    pygame.font.init()
+    return pygame.Font(_font_file(bold), height)

@@ -1,31 +1,37 @@
 """Drawing in cells: what the boards of all worlds have in common."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import Any
 
 import numpy as np
-import pygame
 from numpy.typing import NDArray
 from pygame import FRect
 
-from adhoclab.sim.arrays import Floats
+from adhoclab.sim.arrays import Bools, Floats, Ints
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.camera import Lens
-from adhoclab.viz.drawing.canvas import Canvas, around
+from adhoclab.viz.drawing.canvas import Canvas, Palette, around
 from adhoclab.viz.drawing.style import Colour, Shape, Spot
 from adhoclab.viz.instant import Instant
 from adhoclab.viz.options import Overlay
 
-SMALLEST_TOKEN = 4.0  # points; on a huge board agents are drawn larger than their cells
-SMALLEST_TEXT = 7  # pixels
+# In points. Agents are drawn larger than small cells, and large enough for their numbers
+# wherever that leaves the board to be seen.
+SMALLEST_TOKEN, NUMBERED_TOKEN, SMALLEST_NUMBERED_CELL = 4.0, 8.5, 6
+SMALLEST_TEXT = 8
 EFFECT_STEPS = 2.5
+TRAIL_STEPS = 200
+CROWD = 12  # with more agents, only the learner and the inspected one have routes and futures
 
 
 class Painter:
     def __init__(self, canvas: Canvas, lens: Lens, size: tuple[int, int], torus: bool) -> None:
         self.canvas, self.lens, self.size, self.torus = canvas, lens, size, torus
         self._near = lens.visible.inflate(3 * lens.cell, 3 * lens.cell)
+        least = NUMBERED_TOKEN if lens.cell >= SMALLEST_NUMBERED_CELL else SMALLEST_TOKEN
+        self._least_token = least / lens.cell
 
     def positions(self, instant: Instant) -> list[Spot]:
         """Where each seat is, part of the way through a step. On a torus it takes the short way."""
@@ -38,8 +44,11 @@ class Painter:
 
     def spots(self, cell: Spot) -> list[Spot]:
         """Where a cell is in view: on a torus, something crossing an edge is on both sides."""
+        if not self.torus:
+            spot = self.lens.spot(*cell)
+            return [spot] if self._near.collidepoint(spot) else []
         xs, ys = (
-            {value % side, (value + 1) % side - 1} if self.torus else {value}
+            {value % side, (value + 1) % side - 1}
             for value, side in zip(cell, self.size, strict=True)
         )
         spots = (self.lens.spot(x, y) for x in xs for y in ys)
@@ -51,35 +60,54 @@ class Painter:
         for spot in self.spots(cell):
             self.canvas.stamp(shape, spot, max(radius * self.lens.cell, 1.5), colour, opacity)
 
-    def label(self, words: str, cell: Spot, size: float, colour: Colour = style.PAGE) -> None:
+    def label(self, words: str, cell: Spot, size: float, colour: Colour = style.INK) -> None:
         """Left out when it would be too small to read."""
-        if size * self.lens.cell * self.canvas.scale >= SMALLEST_TEXT:
+        if (points := size * self.lens.cell) >= SMALLEST_TEXT:
             for spot in self.spots(cell):
-                room = around(spot, self.lens.cell)
-                self.canvas.text(words, room, size * self.lens.cell, colour, "center", bold=True)
+                self.canvas.text(words, around(spot, 3 * points), points, colour, "center", True)
 
-    def path(self, cells: Sequence[Spot], colour: Colour, width: float = 1) -> None:
-        self.canvas.path([self.lens.spot(*cell) for cell in cells], colour, width)
+    def badge(self, words: str, cell: Spot, colour: Colour) -> None:
+        """A small tag, which can be read however small the cells are."""
+        size = min(max(self.lens.cell / 5, 9), 15)
+        tag = FRect(0, 0, self.canvas.width_of(words, size, True) + 6, size + 3)
+        for spot in self.spots(cell):
+            place = tag.move_to(center=spot).clamp(self.canvas.clip)
+            self.canvas.box(place, colour, 4)
+            self.canvas.text(words, place, size, style.PAGE, "center", True)
 
-    def paint(self, colours: NDArray[np.uint8]) -> None:
-        """Fill every cell from a [y, x] array of RGB or RGBA."""
+    def hint(self, cell: Spot, words: str) -> None:
+        for spot in self.spots(cell):
+            self.canvas.hint(around(spot, self.lens.cell / 2), words)
+
+    def path(self, cells: Sequence[Spot] | NDArray[Any], colour: Colour, width: float = 1) -> None:
+        """A line through some cells. On a torus it breaks where it wraps."""
+        points = np.asarray(cells, float)
+        spots = (points * self.lens.cell + self.lens.spot(0, 0)).tolist()
+        wraps: list[int] = []
+        if self.torus:
+            wraps = (np.flatnonzero(abs(np.diff(points, axis=0)).max(axis=1) > 1.5) + 1).tolist()
+        for start, end in zip([0, *wraps], [*wraps, None], strict=True):
+            self.canvas.path(spots[start:end], colour, width)
+
+    def paint(self, entries: NDArray[Any], palette: Palette) -> None:
+        """Fill every cell, from a [y, x] array of places in a palette."""
         board, cell, visible = self.lens.board, self.lens.cell, self.lens.visible
         left, top = int((visible.x - board.x) / cell), int((visible.y - board.y) / cell)
-        part = colours[
+        part = entries[
             top : math.ceil((visible.bottom - board.y) / cell),
             left : math.ceil((visible.right - board.x) / cell),
         ]
-        rows, columns, channels = part.shape
-        small = pygame.image.frombytes(
-            part.tobytes(), (columns, rows), "RGBA" if channels == 4 else "RGB"
-        )
-        # Converted while it is small, so that the large copy needs no conversion.
-        same = pygame.Surface(small.size, small.get_flags() & pygame.SRCALPHA, 32)
-        same.blit(small)
-        place = self.canvas.pixels(
-            FRect(board.x + left * cell, board.y + top * cell, columns * cell, rows * cell)
-        )
-        self.canvas.surface.blit(pygame.transform.scale(same, place.size), place)
+        rows, columns = part.shape
+        box = FRect(board.x + left * cell, board.y + top * cell, columns * cell, rows * cell)
+        self.canvas.cells(box, part, palette)
+
+    def ground(self, walls: Bools | None = None) -> None:
+        """The floor and its lines, and any walls, as [y, x]."""
+        if walls is None:
+            self.canvas.box(self.lens.visible, style.FLOOR)
+        else:
+            self.paint(walls.view(np.uint8), [(style.FLOOR, 1), (style.WALL, 1)])
+        self.rule()
 
     def rule(self) -> None:
         """The lines between cells."""
@@ -92,35 +120,64 @@ class Painter:
                 self.canvas.box(FRect(visible.x, board.y + y * cell, visible.w, hair), style.GRID)
 
     def agent(
-        self,
-        instant: Instant,
-        seat: int,
-        cell: Spot,
-        facing: Spot | None = None,
-        size: float = 0.46,
+        self, instant: Instant, seat: int, cell: Spot, facing: Spot | None = None, size: float = 0.4
     ) -> None:
-        radius = max(size, SMALLEST_TOKEN / self.lens.cell)
+        radius = max(size, self._least_token)
         shape, colour = style.TOKENS[instant.role(seat)]
         outer = radius * (1 if shape is style.CIRCLE else 1.15)
-        if seat == instant.look.selected:
-            self.stamp(style.CIRCLE, cell, 2.1 * radius, style.TEXT, 0.25)
+        if seat == instant.selected:
+            self.stamp(style.CIRCLE, cell, 1.7 * radius, style.TEXT, 0.25)
         if facing:
-            nose = cell[0] + facing[0] * outer * 1.02, cell[1] + facing[1] * outer * 1.02
-            self.stamp(_arrow(facing), nose, 0.45 * radius, style.TEXT)
+            nose = cell[0] + facing[0] * radius, cell[1] + facing[1] * radius
+            self.stamp(pointing(style.NOSE, facing), nose, 0.4 * radius, style.TEXT)
         self.stamp(shape, cell, outer, colour)
-        if shape is not style.TRIANGLE:
-            self.label(str(seat), cell, size * (0.95 if seat < 100 else 0.65))
+        name = instant.label(seat)
+        if shape is not style.TRIANGLE or not name.isdigit():
+            self.label(name, cell, radius * (1.07 if len(name) < 3 else 0.75), style.PAGE)
+        if instant.game and seat in instant.game.accused:
+            self.badge("accused", (cell[0], cell[1] - 1.7 * radius), style.AMBER)
         for spot in self.spots(cell):
             self.canvas.agents.append((around(spot, radius * self.lens.cell + 1), seat))
 
     def suspicion(self, cell: Spot, probability: float) -> None:
         """A ring that closes, and a glow that grows, as the learner becomes sure."""
-        radius = max(0.7, 1.8 * SMALLEST_TOKEN / self.lens.cell)
+        radius = 1.45 * max(0.4, self._least_token)
         if probability > 0.5:
-            for reach in (1.45, 1.9):
-                self.stamp(style.CIRCLE, cell, reach * radius, style.AMBER, 0.16 * probability)
+            self.stamp(style.CIRCLE, cell, 1.6 * radius, style.AMBER, 0.25 * probability)
         if fortieths := round(probability * 40):
             self.stamp(_ring(fortieths), cell, radius, style.AMBER)
+
+    def attended(self, instant: Instant, seats: Iterable[int]) -> list[int]:
+        """Those whose plans are worth the room: the inspected one alone, or all but a crowd."""
+        if instant.selected is not None:
+            return [seat for seat in seats if seat == instant.selected]
+        few = len(instant.setup.seats) <= CROWD
+        return [seat for seat in seats if few or seat == instant.learner]
+
+    def trails(self, instant: Instant, seats: Iterable[int]) -> None:
+        """Where each has been, from a dot. They lie a little apart, to show on a shared path."""
+        step = instant.frame.step
+        if not (instant.shows(Overlay.TRAILS) and instant.history.positions):
+            return
+        past = np.array(instant.history.positions[max(step - TRAIL_STEPS, 0) : step + 1])
+        for seat in seats:
+            trail = _corners(past[:, seat], self.torus) + 0.07 * (seat % 5 - 2)
+            colour = style.mix(style.TOKENS[instant.role(seat)][1], style.FLOOR, 0.35)
+            self.path(trail, colour, max(1, self.lens.cell / 20))
+            self.stamp(style.CIRCLE, tuple(trail[0]), 0.13, colour)
+
+    def futures(self, instant: Instant) -> None:
+        """Where the learner imagines that the others will go, from [future, step, seat]."""
+        futures = np.asarray(instant.belief.get("futures", ()))
+        if not instant.shows(Overlay.FUTURES) or futures.ndim != 4:
+            return
+        seats = range(futures.shape[2])
+        everyone = instant.selected == instant.learner
+        for seat in seats if everyone else self.attended(instant, seats):
+            for number, future in enumerate(futures if seat != instant.learner else ()):
+                walk = future[:, seat] + 0.5 * ((number + 0.5) / len(futures) - 0.5)
+                self.path(walk, FUTURE)
+                self.stamp(style.CIRCLE, tuple(walk[-1]), 0.09, FUTURE)
 
     def search(self, instant: Instant, cells: Sequence[Spot], moves: Sequence[Spot]) -> None:
         """An arrow for each move, whose area is its visits and whose brightness is its value."""
@@ -132,8 +189,8 @@ class Painter:
         for move, count, worth in zip(moves, visits, ranks(visits, values), strict=True):
             if count and any(move):
                 tip = cell[0] + move[0], cell[1] + move[1]
-                radius = 0.06 + 0.24 * math.sqrt(count / visits.max())
-                self.stamp(_arrow(move), tip, radius, style.BLUE, 0.3 + 0.7 * worth)
+                radius = 0.12 + 0.26 * math.sqrt(count / visits.max())
+                self.stamp(pointing(style.ARROW, move), tip, radius, style.BLUE, 0.3 + 0.7 * worth)
 
     def effects(self, instant: Instant, colour: Colour) -> None:
         """A ripple where something was just collected or caught."""
@@ -152,12 +209,21 @@ def ranks(visits: Floats, values: Floats) -> list[float]:
     return list(np.clip((values - tried.min()) / np.ptp(tried), 0, 1))
 
 
+def _corners(walk: Ints, torus: bool) -> Ints:
+    """A walk without its pauses and, where it cannot wrap, without the middles of straight runs."""
+    walk = walk.compress(np.append(True, np.diff(walk, axis=0).any(axis=1)), axis=0)
+    if not torus and len(walk) > 2:
+        walk = walk.compress(np.r_[True, np.diff(walk, 2, axis=0).any(axis=1), True], axis=0)
+    return walk
+
+
+FUTURE = style.mix(style.BLUE, style.FLOOR, 0.25)
 _RIPPLE = style.ring(hole=0.9)
 
 
 @cache
-def _arrow(move: Spot) -> Shape:
-    return style.turned(style.ARROW, *move)
+def pointing(shape: Shape, move: Spot) -> Shape:
+    return style.turned(shape, *move)
 
 
 @cache

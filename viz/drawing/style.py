@@ -1,39 +1,65 @@
 """Colours and shapes. The hues follow the colour-blind-safe palette of Okabe and Ito."""
 
 import math
+from functools import lru_cache
+from typing import NamedTuple
 
 from adhoclab.sim.frame import Role
 
-Colour = tuple[int, int, int]
+Rgb = tuple[int, int, int]
 Spot = tuple[float, float]
 Shape = tuple[Spot, ...]  # a polygon within the unit square about the origin
 
-PAGE = (13, 17, 26)
-CARD = (23, 29, 42)
-LINE = (44, 53, 72)
-FLOOR = (29, 37, 53)
-GRID = (37, 46, 64)
-WALL = (84, 96, 122)
-MUTED = (146, 158, 180)
-TEXT = (236, 240, 247)
 
-BLUE = (86, 180, 233)
-GREEN = (32, 190, 146)
-RED = (240, 106, 32)
-AMBER = (240, 170, 20)
-YELLOW = (240, 228, 120)
-PINK = (222, 140, 186)
-GREY = (186, 195, 212)
+class Colour(NamedTuple):
+    """As it is in each theme. Only a canvas chooses between them."""
+
+    dark: Rgb
+    light: Rgb
+
+
+PAGE = Colour((13, 17, 26), (255, 255, 255))
+CARD = Colour((23, 29, 42), (244, 246, 249))
+LINE = Colour((44, 53, 72), (208, 214, 224))
+FLOOR = Colour((29, 37, 53), (238, 241, 246))
+GRID = Colour((37, 46, 64), (221, 226, 234))
+WALL = Colour((84, 96, 122), (134, 144, 164))
+MUTED = Colour((146, 158, 180), (88, 98, 118))
+TEXT = Colour((236, 240, 247), (20, 25, 36))
+INK = Colour((13, 17, 26), (20, 25, 36))  # on yellow
+SHADOW = Colour((4, 6, 10), (96, 104, 120))
+
+# Each of these has one meaning: the four roles, a role that is hidden, suspicion, and reward.
+BLUE = Colour((86, 180, 233), (0, 114, 178))
+GREEN = Colour((32, 190, 146), (0, 140, 102))
+RED = Colour((240, 106, 32), (205, 80, 0))
+PINK = Colour((222, 140, 186), (190, 90, 148))
+GREY = Colour((186, 195, 212), (108, 118, 138))
+AMBER = Colour((240, 170, 20), (204, 132, 0))
+YELLOW = Colour((240, 228, 120), (236, 200, 60))
+
+_SERIES = (
+    Colour((170, 142, 250), (112, 72, 200)),
+    Colour((186, 216, 96), (108, 140, 16)),
+    Colour((214, 170, 140), (146, 92, 52)),
+    Colour((160, 236, 236), (20, 132, 144)),
+    Colour((244, 96, 132), (186, 24, 76)),
+    Colour((240, 214, 250), (72, 44, 104)),
+)
 
 
 def series(number: int) -> Colour:
-    """A colour for each of several types, tasks or measures."""
-    return (BLUE, PINK, YELLOW, GREEN, GREY, AMBER)[number % 6]
+    """A colour for each of several types or tasks, which no role has."""
+    return _SERIES[number % len(_SERIES)]
 
 
+@lru_cache(maxsize=1024)
 def mix(colour: Colour, other: Colour, share: float) -> Colour:
-    red, green, blue = (round(a + (b - a) * share) for a, b in zip(colour, other, strict=True))
-    return red, green, blue
+    def mixed(start: Rgb, end: Rgb) -> Rgb:
+        red, green, blue = (round(a + (b - a) * share) for a, b in zip(start, end, strict=True))
+        return red, green, blue
+
+    return Colour(*map(mixed, colour, other))
 
 
 def arc(start: float, turns: float, radius: float = 1.0) -> Shape:
@@ -71,7 +97,10 @@ TILE = tuple(
 )
 RING = ring()
 OUTLINE = (*TILE, TILE[0], *((0.84 * x, 0.84 * y) for x, y in (TILE[0], *TILE[::-1])))
-ARROW: Shape = ((1, 0), (-0.6, 0.9), (-0.6, -0.9))
+NOSE: Shape = ((1, 0), (-0.6, 0.9), (-0.6, -0.9))
+_BARB: Shape = ((0.15, 0.62), (0.15, 0.17), (-1, 0.17))
+ARROW: Shape = ((1, 0), *_BARB, *((x, -y) for x, y in _BARB[::-1]))
+CROSS = turned(_spokes(*[1, 0.25] * 4), 0.707, 0.707)
 DASH: Shape = ((-1, -0.16), (1, -0.16), (1, 0.16), (-1, 0.16))
 FAN: Shape = ((-0.8, 0), *((x - 0.8, y) for x, y in arc(-0.09, 0.18, 1.8)))
 

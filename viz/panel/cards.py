@@ -1,119 +1,83 @@
-"""The side panel: what the learner believes, how it came to, and what it plans."""
+"""Which cards an instant has: what the learner believes, why, what it plans, and how it fares."""
+
+from collections.abc import Iterator
+from functools import partial
 
 from pygame import FRect
 
-from adhoclab.sim.frame import Role
 from adhoclab.viz.artist import Artist
 from adhoclab.viz.drawing import style
-from adhoclab.viz.drawing.canvas import Canvas, cut
-from adhoclab.viz.drawing.painter import ranks
+from adhoclab.viz.drawing.canvas import Canvas
 from adhoclab.viz.instant import Instant
-from adhoclab.viz.panel import widgets
+from adhoclab.viz.panel import insides, prose, widgets
 from adhoclab.viz.panel.charts import Line, draw_chart
-from adhoclab.viz.panel.tables import task_table
+from adhoclab.viz.panel.layout import Card
+from adhoclab.viz.panel.tables import FEW, task_table
 
-GAP = 8
-HEADLINE_HEIGHT = 74
-LEAST_CHART_HEIGHT = 100
+CHART_HEIGHTS = (92, 110, 260)
+_ERROR_COLOURS = {
+    "adversary_error": style.RED,
+    "false_alarm": style.AMBER,
+    "type_error": style.TEXT,
+    "parameter_error": style.MUTED,
+    "task_error": style.GREY,
+}
 
 
-def draw_panel(canvas: Canvas, box: FRect, artist: Artist, instant: Instant) -> None:
-    table = artist.table(canvas, instant)
-    if (tasks := task_table(canvas, instant)).rows:
-        height = widgets.TABLE_MARGINS - 20 + min(len(tasks.rows), 4) * widgets.ROW
-        widgets.draw_table(canvas, box.move_to(y=box.bottom - height, h=height), instant, tasks)
-        box = box.move_to(h=box.h - height - GAP)
-    spare = box.h - HEADLINE_HEIGHT - 3 * GAP
-    rows = min(
-        len(table.rows), (spare - 2 * LEAST_CHART_HEIGHT - widgets.TABLE_MARGINS) // widgets.ROW
-    )
-    table_height = widgets.TABLE_MARGINS + rows * widgets.ROW if rows else -GAP
-    charts = (spare - table_height) / 2
-    headline, beliefs, upper, lower = cut(
-        box, HEADLINE_HEIGHT, table_height, charts, charts, gap=GAP, down=True
-    )
-    _draw_headline(canvas, headline, artist, instant)
-    if rows:
-        widgets.draw_table(canvas, beliefs, instant, table)
+def cards_of(canvas: Canvas, artist: Artist, instant: Instant, width: float) -> Iterator[Card]:
+    """Only those that have something to show, the most important first."""
+    yield prose.headline(canvas, artist, instant, is_narrow=width < 450)
+    yield from prose.scores(canvas, instant)
+    yield from prose.expectations(canvas, instant)
+    yield from insides.cloud(canvas, instant)
+    tasks, agents = task_table(canvas, instant), artist.table(canvas, instant)
+    tables = [
+        Card(
+            partial(widgets.draw_table, canvas, instant=instant, table=table),
+            *map(table.height, (min(3, len(table.rows)), FEW, len(table.rows))),
+        )
+        for table in (tasks, agents)
+        if table.rows
+    ]
+    belief, error, reward = _charts(canvas, artist, instant)
+    yield from tables[:1]
+    if instant.look.beliefs and instant.history.reasons.get(instant.learner or 0):
+        yield prose.log(canvas, instant)
+    yield from [*belief, *tables[1:], *insides.search(canvas, instant), *reward, *error]
 
-    samples = [*instant.history.before(instant.frame.step), artist.sample(instant.frame)]
+
+def _charts(canvas: Canvas, artist: Artist, instant: Instant) -> Iterator[list[Card]]:
+    """Of belief, error and reward, each of which may be missing."""
+    frame, look = instant.frame, instant.look
+    samples = [*instant.history.before(frame.step), artist.sample(frame)]
     steps = [sample.step for sample in samples]
-    belief, search = cut(upper, 3, 2, gap=GAP)
-    error, reward = cut(lower, 3, 2, gap=GAP)
 
-    def chart(room: FRect, lines: list[Line], otherwise: str, top: float = 1) -> None:
-        if lines:
-            draw_chart(canvas, room, steps, lines, top)
-        else:
-            canvas.text(otherwise, room, 12, style.MUTED, "center")
+    def chart(
+        title: str, lines: list[Line], width: float, top: float = 1, figure: str = ""
+    ) -> list[Card]:
+        def draw(box: FRect) -> None:
+            draw_chart(canvas, widgets.card(canvas, box, title, figure), steps, lines, top)
+
+        return [Card(draw, *CHART_HEIGHTS, width)] if lines else []
 
     def measure(name: str) -> list[float]:
-        return [sample.metrics[name] for sample in samples]
+        return [sample.metrics.get(name, 0) for sample in samples]
 
     held = [sample.beliefs[instant.learner] for sample in samples if instant.learner is not None]
     lines = [
-        Line(name, colour, [beliefs[column] for beliefs in held], width)
+        Line(name, colour, [each[column] if column < len(each) else 0 for each in held], width)
         for column, name, colour, width in artist.tracks(instant)
     ]
-    chart(widgets.card(canvas, belief, artist.belief_title), lines, "No beliefs")
+    yield chart(artist.belief_title, lines, 215)
 
-    _draw_search(canvas, search, instant)
-
-    errors = [name for name in instant.frame.metrics if name.endswith(("_error", "_alarm"))]
     lines = [
-        Line(name.removesuffix("_error").replace("_", " "), style.series(i), measure(name))
-        for i, name in enumerate(errors if instant.look.truth else [])
+        Line(name.removesuffix("_error").replace("_", " "), colour, measure(name), 2, name)
+        for name, colour in _ERROR_COLOURS.items()
+        if name in frame.metrics and look.truth and look.beliefs
     ]
-    reason = "Nothing to score" if instant.look.truth else "Hidden with the truth"
-    chart(widgets.card(canvas, error, "Error of the beliefs"), lines, reason)
+    yield chart("Error of the beliefs", lines, 195)
 
-    most = artist.most_reward
-    figure = f"{instant.frame.metrics['reward']:g}" + (f" of {most:g}" if most else "")
-    room = widgets.card(canvas, reward, artist.reward_title, figure)
-    chart(room, [Line("", style.YELLOW, measure("reward"))], "", most or max(1, *measure("reward")))
-
-
-def _draw_headline(canvas: Canvas, box: FRect, artist: Artist, instant: Instant) -> None:
-    """The learner's verdict, or all about the selected agent."""
-    if (seat := instant.look.selected) is not None:
-        role, policy = instant.role(seat), instant.setup.seats[seat].policy
-        who = "The prey" if role == Role.PREY else f"Agent {seat}"
-        title = f"{who}: {role}, {policy}" if role and role != Role.PREY else who
-        lines = artist.inspect(instant, seat)
-    elif instant.learner is None:
-        title, lines = "This team has no learner", []
-    else:
-        title, *lines = artist.verdict(instant)
-    canvas.box(box, style.CARD, 8)
-    line = FRect(box.x + 14, box.centery - 13 - 9 * len(lines), box.w - 28, 26)
-    canvas.text(title, line, 17 if len(lines) > 1 else 20, bold=True)
-    for number, words in enumerate(lines):
-        below = FRect(line.x, line.bottom + 18 * number, line.w, 18)
-        canvas.text(words, below, 12 if len(lines) > 1 else 13, style.MUTED)
-
-
-def _draw_search(canvas: Canvas, box: FRect, instant: Instant) -> None:
-    if (seat := instant.planner) is None:
-        room = widgets.card(canvas, box, "Search")
-        canvas.text("No search at this step", room, 12, style.MUTED, "center")
-        return
-    room = widgets.card(canvas, box, f"Search by {seat}")
-    visits, values = instant.search(seat)
-    widths = 42, 126, 48
-    titles = cut(FRect(room.x, box.y + 7, room.w, 18), *widths, gap=6)[1:]
-    for title, cell in zip(("visits", "value"), titles, strict=True):
-        canvas.text(title, cell, 11, style.MUTED, "midright")
-    worths = ranks(visits, values)
-    for action, row in enumerate(cut(room, *[1] * len(visits), down=True)):
-        name, count, value = cut(row, *widths, gap=6)
-        ink = style.TEXT if action == instant.following.actions[seat] else style.MUTED
-        colour = style.mix(style.LINE, style.BLUE, 0.3 + 0.7 * worths[action])
-        canvas.text(instant.setup.action_names[action], name, 12, ink, bold=ink == style.TEXT)
-        widgets.bar(
-            canvas, count, visits[action] / max(visits.max(), 1), colour, f"{visits[action]:.0f}"
-        )
-        canvas.text(_figure(values[action]) if visits[action] else "–", value, 12, ink, "midright")
-
-
-def _figure(value: float) -> str:
-    return f"{value:.{3 if abs(value) < 10 else 1 if abs(value) < 1000 else 0}f}"
+    rewards, most = measure("reward"), artist.most_reward
+    lines = [Line("", style.YELLOW, rewards)] * (look.truth or not artist.reward_is_secret)
+    figure = f"{rewards[-1]:.4g}" + (f" of {most:g}" if most else "")
+    yield chart(artist.reward_title, lines, 195, most or max(1, *rewards), figure)

@@ -2,12 +2,15 @@
 
 from pygame import FRect
 
+from adhoclab.sim.frame import Role
 from adhoclab.viz.beliefs import Question, brief, task_question, type_questions
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.canvas import Canvas
 from adhoclab.viz.instant import Instant
 from adhoclab.viz.panel import widgets
 from adhoclab.viz.panel.widgets import BeliefTable, Column, Key
+
+FEW = 7  # a table with more rows than this is in order of belief
 
 
 def task_table(canvas: Canvas, instant: Instant) -> BeliefTable:
@@ -25,8 +28,12 @@ def task_table(canvas: Canvas, instant: Instant) -> BeliefTable:
         if instant.look.truth and task == instant.setup.task:
             canvas.text("this one", box, 12)
 
-    columns = [Column("Task", 190, name), Column("Belief", 200, belief), Column("Truth", 70, truth)]
-    return BeliefTable(range(len(question.answers)), columns)
+    columns = [Column("Task", 140, name), Column("Belief", 80, belief)]
+    if instant.look.truth:
+        columns.append(Column("Truth", 52, truth, rank=1))
+    tasks = range(len(question.answers))
+    by_belief = sorted(tasks, key=lambda task: -question.probabilities[task])
+    return BeliefTable(by_belief if len(tasks) > FEW else tasks, columns)
 
 
 def type_table(canvas: Canvas, instant: Instant) -> BeliefTable:
@@ -34,16 +41,28 @@ def type_table(canvas: Canvas, instant: Instant) -> BeliefTable:
     if not asked:
         return BeliefTable([], [])
 
-    def truth(box: FRect, seat: int) -> None:
-        name = brief(instant.setup.seats[seat].policy) if instant.knows(seat) else "?"
-        canvas.text(name, box, 12, style.TOKENS[instant.role(seat)][1])
+    def types(box: FRect, seat: int) -> None:
+        shares(canvas, box, asked[seat])
 
-    columns = [
-        Column("", 24, lambda box, seat: widgets.token(canvas, box, instant, seat)),
-        Column("Type", 340, lambda box, seat: shares(canvas, box, asked[seat])),
-        Column("Truth", 180, truth),
-    ]
-    return BeliefTable(list(asked), columns, keys_of(next(iter(asked.values()))), of_agents=True)
+    believed = Column("Type", 250, types, keys=keys_of(next(iter(asked.values()))))
+    columns = [token_column(canvas, instant), believed, *truth_column(canvas, instant, 130)]
+    return BeliefTable(list(asked), columns, of_agents=True)
+
+
+def token_column(canvas: Canvas, instant: Instant) -> Column:
+    return Column("", 22, lambda box, seat: widgets.token(canvas, box, instant, seat))
+
+
+def truth_column(canvas: Canvas, instant: Instant, width: float) -> list[Column]:
+    """Each agent's type, or else its role, unless that is hidden."""
+
+    def draw(box: FRect, seat: int) -> None:
+        truth = instant.setup.seats[seat]
+        name = brief(truth.policy) if truth.role == Role.TEAMMATE else truth.role
+        canvas.hint(box, name)
+        canvas.text(name, box, 12, style.TOKENS[truth.role][1])
+
+    return [Column("Truth", width, draw, rank=1)] if instant.look.truth else []
 
 
 def shares(canvas: Canvas, box: FRect, question: Question) -> None:
@@ -54,6 +73,7 @@ def shares(canvas: Canvas, box: FRect, question: Question) -> None:
     for answer, share in enumerate(question.probabilities):
         part = FRect(part.topright, (share * length, part.h))
         canvas.box(part, question.colour(answer))
+    canvas.hint(box, brief(question.answers[question.likeliest]))
     canvas.text(str(question), FRect(box.x + length + 8, box.y, box.w - length - 8, box.h), 12)
 
 

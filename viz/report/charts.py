@@ -59,6 +59,15 @@ class Series:
     mean: Floats
     margin: Floats  # half the interval's width
     style: int
+    floor: float = -np.inf  # an interval stops here, as a count's does at 0
+
+    @property
+    def low(self) -> Floats:
+        return np.maximum(self.mean - self.margin, self.floor)
+
+    @property
+    def bars(self) -> list[Floats]:
+        return [self.mean - self.low, self.margin]
 
 
 @dataclass(frozen=True)
@@ -147,10 +156,10 @@ def _as_curves(axes: Axes, chart: Chart, panel: Panel) -> Handles:
     for each in panel.series:
         look = _look(each.style, marker="")
         (handles[each.style],) = axes.plot(each.x, each.mean, **look)
-        low, high = each.mean - each.margin, each.mean + each.margin
+        low, high = each.low, each.mean + each.margin
         axes.fill_between(each.x, low, high, color=look["color"], alpha=0.16, linewidth=0)
     axes.margins(x=0)
-    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.set(xlabel=chart.x_label, ylabel=panel.y_label, yscale=chart.scale)
     return handles
 
@@ -166,7 +175,7 @@ def _along_numbers(axes: Axes, chart: Chart, panel: Panel) -> Handles:
         x = np.array(each.x)[order]
         x = x * (last / first) ** shift if wide else x + (last - first or 1) * shift
         handles[each.style] = axes.errorbar(
-            x, each.mean[order], each.margin[order], **_look(each.style)
+            x, each.mean[order], np.array(each.bars)[:, order], **_look(each.style)
         )
     axes.set_xscale("log" if wide else "linear")
     if len(places) <= MAX_TICKS:
@@ -183,8 +192,9 @@ def _along_names(axes: Axes, chart: Chart, panel: Panel) -> Handles:
     for number, each in enumerate(panel.series):
         rows = [places.index(x) + 0.7 * _aside(number, panel) for x in each.x]
         handles[each.style] = axes.errorbar(
-            each.mean, rows, xerr=each.margin, **_look(each.style, linestyle="")
+            each.mean, rows, xerr=each.bars, **_look(each.style, linestyle="")
         )
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.set_yticks(range(len(places)), [textwrap.fill(str(place), 32) for place in places])
     axes.set(xlabel=panel.y_label, ylabel=chart.x_label, xscale=chart.scale)
     axes.set_ylim(len(places) - 0.5, -0.5)

@@ -2,6 +2,7 @@
 
 import threading
 import traceback
+from collections.abc import Sequence
 
 from adhoclab.sim.frame import Frame
 from adhoclab.viz.history import History
@@ -14,14 +15,16 @@ LOOKAHEAD = 2000  # steps: planning rests when it is this far ahead of the perso
 class FrameBuffer:
     """Compiled searches release the interpreter's lock, so the window keeps drawing."""
 
-    def __init__(self, source: FrameSource, pilot: int | None = None) -> None:
-        """With a `pilot`, each step waits for that seat's action from `steer`."""
+    def __init__(
+        self, source: FrameSource, pilot: int | None = None, actions: Sequence[int] = ()
+    ) -> None:
+        """With a `pilot`, each step waits for that seat's action: from `actions`, then `steer`."""
         self.source, self.pilot = source, pilot
         self.artist = artist_for(source.setup)
         self.history = History()
         self.frames: list[Frame] = []
         self.ending: str | None = None  # once no more frames will come: why, if it is news
-        self._actions: list[int] = []
+        self.actions = list(actions)
         self._wanted = LOOKAHEAD
         self._closed = False
         self._changed = threading.Condition()
@@ -45,8 +48,8 @@ class FrameBuffer:
     def steer(self, action: int) -> None:
         """One action may wait behind the one being played; a held key piles up no more."""
         with self._changed:
-            if len(self._actions) <= self.last + 1:
-                self._actions.append(action)
+            if len(self.actions) <= self.last + 1:
+                self.actions.append(action)
                 self._changed.notify()
 
     def close(self) -> None:
@@ -56,11 +59,12 @@ class FrameBuffer:
 
     def _may_go_on(self) -> bool:
         if self.pilot is not None:
-            return self.last < len(self._actions)
+            return self.last < len(self.actions)
         return self.last < self._wanted or not self.source.choose
 
     def _keep(self, frame: Frame) -> None:
-        self.artist.remember(self.history, self.frames[-1] if self.frames else frame, frame)
+        before = self.frames[-1] if self.frames else frame
+        self.artist.remember(self.history, self.source.script, before, frame)
         self.frames.append(frame)
 
     def _fill(self) -> None:
@@ -69,7 +73,7 @@ class FrameBuffer:
                 with self._changed:
                     self._changed.wait_for(lambda: self._closed or self._may_go_on())
                 if self.pilot is not None and self.source.choose and not self._closed:
-                    self.source.choose(self.pilot, self._actions[self.last])
+                    self.source.choose(self.pilot, self.actions[self.last])
                 if self._closed or (frame := next(self.source.frames, None)) is None:
                     break
                 self._keep(frame)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import pygame
 
@@ -10,14 +10,18 @@ from adhoclab.viz.drawing.camera import Camera
 from adhoclab.viz.options import Overlay
 from adhoclab.viz.window.playback import Playback
 
+if TYPE_CHECKING:
+    from adhoclab.viz.window.viewer import Viewer
+
 ZOOM_STEP = 1.25
 
-_MOVES = {"up": (0, -1), "down": (0, 1), "left": (-1, 0), "right": (1, 0), "space": (0, 0)}
 _OVERLAYS = {
     Overlay.CONES: ("c", "True view cones"),
     Overlay.ESTIMATES: ("e", "View cones as the learner estimates them"),
     Overlay.ROUTES: ("a", "Targets and A* routes"),
     Overlay.SEARCH: ("v", "The search's visits and values"),
+    Overlay.FUTURES: ("i", "Futures that the learner imagines"),
+    Overlay.TRAILS: ("w", "Where each agent has walked"),
     Overlay.FOG: ("f", "What the learner cannot see"),
 }
 
@@ -29,22 +33,24 @@ class Command(NamedTuple):
     label: str = ""  # of its button, if it has one
     lit: bool = False
     repeats: bool = False  # while its key is held
+    rank: int = 0  # in a narrow window, buttons of the highest rank are left out first
 
 
-def commands(playback: Playback, window: pygame.Window) -> list[list[Command]]:
-    """Those that apply now, in groups. A key belongs to the first command that names it."""
-    groups = [_moving(playback), _looking(playback), _others(playback, window)]
-    if not playback.piloted:
+def commands(viewer: "Viewer") -> list[list[Command]]:
+    """Those that apply now, in groups."""
+    playback = viewer.playback
+    groups = [_moving(playback), _looking(playback), _others(viewer)]
+    if not playback.game:
         return groups
-    steering = [
-        Command((key,), f"Play {name}", partial(playback.steer, move), repeats=True)
-        for key, move in _MOVES.items()
-        for name in [
-            playback.buffer.source.setup.action_names[playback.buffer.artist.moves.index(move)]
-        ]
+    playing = [
+        Command((key,), f"Play {name}", partial(playback.steer, action), repeats=True)
+        for action, (key, name) in playback.steering().items()
     ]
-    return [steering] + [
-        [each._replace(keys=tuple(key for key in each.keys if key not in _MOVES)) for each in group]
+    if not playback.game.is_over and playback.buffer.artist.has_adversaries:
+        playing.append(Command(("x",), "Accuse the inspected agent", playback.accuse, "Accuse"))
+    taken = {key for each in playing for key in each.keys}
+    return [playing] + [
+        [each._replace(keys=tuple(key for key in each.keys if key not in taken)) for each in group]
         for group in groups
     ]
 
@@ -57,13 +63,13 @@ def _moving(playback: Playback) -> list[Command]:
         Command(("left", ","), "Step back", partial(step, -1), "◀", repeats=True),
         Command(("space",), "Play or pause", playback.toggle_play, toggle),
         Command(("right", "."), "Step forward", partial(step, 1), "▶", repeats=True),
-        Command(("down", "["), "Slower", partial(speed, -1), "Slower"),
-        Command(("up", "]"), "Faster", partial(speed, 1), "Faster"),
+        Command(("down", "["), "Slower", partial(speed, -1), "Slower", rank=1),
+        Command(("up", "]"), "Faster", partial(speed, 1), "Faster", rank=1),
         Command(("home",), "Go to the start", partial(seek, 0)),
-        Command(("end",), "Go to the latest step", lambda: seek(playback.buffer.last)),
+        Command(("end",), "Go to the latest step", lambda: seek(playback.last)),
     ]
     paced = ("Play or pause", "Slower", "Faster")  # a pilot sets the pace by moving
-    return [each for each in moving if not (playback.piloted and each.meaning in paced)]
+    return [each for each in moving if not (playback.game and each.meaning in paced)]
 
 
 def _looking(playback: Playback) -> list[Command]:
@@ -75,17 +81,24 @@ def _looking(playback: Playback) -> list[Command]:
         for name, (key, meaning) in _OVERLAYS.items()
         if name in artist.overlays
     ]
+    looking = [each._replace(rank=int(each.label in ("Estimates", "Trails"))) for each in looking]
     looking += [
         Command(("t",), "Hide or show the truth", playback.toggle_truth, "Truth", look.truth),
+        Command(
+            ("b",), "Hide or show the beliefs", playback.toggle_beliefs, "Beliefs", look.beliefs
+        ),
         Command(("tab",), "Inspect the next agent", playback.select_next, repeats=True),
-        Command(("escape",), "Stop inspecting", playback.back_out),
     ]
     if len(artist.learners) > 1:
-        looking.append(Command(("l",), "The next learner's mind", playback.next_learner, "Learner"))
+        looking.append(
+            Command(("l",), "The next learner's mind", playback.next_learner, "Learner", rank=1)
+        )
     return looking
 
 
-def _others(playback: Playback, window: pygame.Window) -> list[Command]:
+def _others(viewer: "Viewer") -> list[Command]:
+    playback, window = viewer.playback, viewer.window
+
     def zoom(factor: float) -> None:
         playback.look.camera.zoom *= factor
 
@@ -98,18 +111,22 @@ def _others(playback: Playback, window: pygame.Window) -> list[Command]:
         else:
             window.set_fullscreen(desktop=True)
 
-    others = [
+    live = [
+        Command(("n",), "Play the next seed", playback.next_seed, "Next seed", rank=1),
+        Command(("o",), "Change the settings", partial(viewer.toggle, "settings"), "Settings"),
+    ]
+    screenshot = partial(playback.screenshot, window.size)
+    return [
+        Command(("escape",), "Close a sheet, or stop inspecting", viewer.back_out),
         Command(("=", "+"), "Zoom in", partial(zoom, ZOOM_STEP), repeats=True),
         Command(("-",), "Zoom out", partial(zoom, 1 / ZOOM_STEP), repeats=True),
         Command(("0",), "See the whole board", fit),
         Command(("f11",), "Fill the screen", fill_screen),
-        Command(("n",), "Play the next seed", playback.next_seed, "Next seed"),
-        Command(
-            ("p",), "Save a screenshot", lambda: playback.screenshot(window.size), "Screenshot"
-        ),
-        Command(("s",), "Save the recording", playback.save_recording, "Save"),
-        Command(("h", "?", "f1"), "Help", playback.toggle_help, "Help", playback.helping),
-        Command(("q",), "Quit", partial(pygame.event.post, pygame.Event(pygame.QUIT))),
+        Command(("d",), "Dark or light", playback.toggle_theme),
+        *(live if playback.dealer else ()),
+        Command(("m",), "Choose another scenario", viewer.close, "Scenarios", rank=1),
+        Command(("p",), "Save a screenshot", screenshot, "Screenshot", rank=2),
+        Command(("s",), "Save the recording", playback.save_recording, "Save", rank=2),
+        Command(("h", "?", "f1"), "Help", partial(viewer.toggle, "help"), "Help"),
+        Command(("q",), "Quit", viewer.quit),
     ]
-    live = playback.buffer.source.with_seed is not None
-    return [each for each in others if live or each.run != playback.next_seed]

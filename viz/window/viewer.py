@@ -1,165 +1,162 @@
-"""The window: events in, pictures out."""
+"""The page on which an episode is watched."""
 
-import os
 import threading
 from collections.abc import Callable
+from typing import Literal, TypeVar
 
 import pygame
 from pygame import FRect
 
-from adhoclab.viz.drawing.canvas import PAGE_SIZE, Canvas
+from adhoclab.viz.drawing.camera import Lens
+from adhoclab.viz.drawing.raster import RasterCanvas
 from adhoclab.viz.drawing.style import Spot
+from adhoclab.viz.panel.glossary import TERMS
 from adhoclab.viz.picture import MARGIN, draw_picture
-from adhoclab.viz.window import controls
+from adhoclab.viz.window import controls, sheets
 from adhoclab.viz.window.commands import ZOOM_STEP, commands
+from adhoclab.viz.window.page import Page
 from adhoclab.viz.window.playback import Playback
 
-FRAME_RATE = 60
-SMALLEST_WINDOW = (640, 360)
 DRAG_THRESHOLD = 4  # points: a press that moves less is a click
+HOVER_SECONDS = 0.4
+
+Sheet = Literal["help", "settings"]
+Found = TypeVar("Found")
 
 
-def has_display() -> bool:
-    os.environ.setdefault("XDG_RUNTIME_DIR", os.devnull)  # or Wayland prints an error when tried
-    try:
-        pygame.display.init()  # and not pygame.init(), which complains where there is no sound
-    except pygame.error:
-        return False
-    return pygame.display.get_driver() not in ("dummy", "offscreen")
+class Viewer(Page):
+    canvas: RasterCanvas
 
-
-def display_was_chosen() -> bool:
-    """Whether SDL was told which driver to use, which may be one with no screen."""
-    return "SDL_VIDEODRIVER" in os.environ and pygame.display.get_init()
-
-
-class Viewer:
-    def __init__(self, playback: Playback, size: tuple[int, int] = PAGE_SIZE) -> None:
-        pygame.display.init()
-        if pygame.display.get_driver() == "x11":  # where a direct copy beats going through OpenGL
-            os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
-        title = f"adhoclab: {playback.buffer.source.title}"
-        self.window = pygame.Window(title, size, resizable=True, allow_high_dpi=True)
-        self.window.minimum_size = SMALLEST_WINDOW
-        pygame.key.set_repeat(300, 60)
+    def __init__(self, playback: Playback, window: pygame.Window) -> None:
+        super().__init__(window)
+        window.title = f"adhoclab: {playback.buffer.source.title}"
         self.playback = playback
-        self.is_open = True
-        self._mouse: Spot = (-1, -1)
+        self.sheet: Sheet | None = None
+        self._still = 0.0  # seconds since the mouse moved
         self._pressed_at: Spot | None = None  # a press that may yet be a click
         self._drag: Callable[[Spot], None] | None = None
         self._held: set[int] = set()
-        self._shown: object = None
         self.draw()
 
-    def run(self) -> None:
-        clock = pygame.Clock()
-        try:
-            while self.is_open:
-                self.tick(min(clock.tick(FRAME_RATE) / 1000, 0.1))
-        finally:
-            self.close()
-
     def close(self) -> None:
-        self.playback.buffer.close()
-        self.window.destroy()
+        """Leave this page. The window stays."""
+        self.is_open = False
+        self.playback.close()
         for thread in threading.enumerate():
             if thread.name == "saving":
                 thread.join()
 
-    def tick(self, seconds: float) -> None:
-        """Take the events, move on, and draw if anything has changed."""
-        events = pygame.event.get()
-        for event in events:
-            self._take(event)
-        playback, buffer = self.playback, self.playback.buffer
+    def toggle(self, sheet: Sheet) -> None:
+        self.sheet = None if self.sheet == sheet else sheet
+
+    def back_out(self) -> None:
+        if not self.sheet:
+            self.playback.look.selected = None
+        self.sheet = None
+
+    def advance(self, seconds: float) -> object:
+        playback, game = self.playback, self.playback.game
         playback.advance(seconds)
-        showing = (
-            playback.position,
-            playback.is_playing,
-            playback.caption(),
-            buffer.last,
-            buffer.ending,
+        self._still += seconds
+        return (
+            (playback.position, playback.is_playing, playback.caption()),
+            [(buffer, buffer.last, buffer.ending) for buffer in playback.buffers],
+            game and (len(game.rivals), game.is_over, game.is_scoring),
+            playback.dealer and playback.dealer.mistake,
+            self._still > HOVER_SECONDS,
         )
-        if events or showing != self._shown or buffer is not playback.buffer:
-            self._shown = showing
-            self.draw()
 
     def draw(self) -> None:
-        playback = self.playback
-        canvas = self.canvas = Canvas(self.window.get_surface())
+        playback, groups = self.playback, commands(self)
+        canvas = self.canvas = RasterCanvas(self.window.get_surface(), playback.look.theme)
         area = canvas.area.move_to(h=canvas.area.h - controls.CONTROLS_HEIGHT)
-        instant, groups = playback.instant(), commands(playback, self.window)
-        self.lens = draw_picture(canvas, area, playback.buffer.artist, instant, playback.caption())
-        line = FRect(MARGIN, area.bottom - 4, area.w - 2 * MARGIN, 28)
+        self.lenses = draw_picture(canvas, area, playback.sides(), playback.caption())
+        line = FRect(MARGIN, area.bottom - 6, area.w - 2 * MARGIN, 28)
         self.timeline = controls.draw_timeline(canvas, line, playback)
-        self.buttons = controls.draw_buttons(canvas, line.move(0, 32), groups, self._mouse)
-        if playback.helping:
-            controls.draw_help(canvas, groups)
+        self.buttons = controls.draw_buttons(canvas, line.move(0, 32), groups, self.mouse)
+        if self.sheet == "help":
+            sheets.draw_help(canvas, groups)
+            self.buttons = []
+        elif self.sheet == "settings":
+            terms = playback.buffer.source.script.terms
+            self.buttons = sheets.draw_settings(canvas, playback, terms, self.mouse)
+        if playback.dealer and playback.dealer.mistake:
+            sheets.draw_mistake(canvas, playback.dealer.mistake)
+        if self._still > HOVER_SECONDS and not self._drag:
+            sheets.draw_tip(canvas, self.explanation(), self.mouse)
         self.window.flip()
 
-    def _take(self, event: pygame.Event) -> None:
+    def explanation(self) -> str:
+        """Of whatever is under the mouse."""
+        seat, words = self._under(self.canvas.agents), self._under(self.canvas.hints)
+        if seat is not None and (lens := self._lens()):
+            instant = self.playback.sides()[self.lenses.index(lens)].instant
+            role = instant.role(seat) or "stranger"
+            return f"Agent {instant.label(seat)}, {role}. {TERMS[role]} Click to inspect it."
+        terms = {**self.playback.buffer.source.script.terms, **TERMS}
+        return terms.get(words, words) if words else ""
+
+    def take(self, event: pygame.Event) -> None:
         match event.type:
-            case pygame.QUIT | pygame.WINDOWCLOSE:
-                self.is_open = False
             case pygame.KEYDOWN:
                 self._press_key(event)
                 self._held.add(event.key)
             case pygame.KEYUP:
                 self._held.discard(event.key)
+            case pygame.WINDOWLEAVE:
+                self.mouse = -1, -1
             case pygame.MOUSEMOTION:
-                self._move(self._in_points(event.pos))
+                self._move(self.in_points(event.pos))
             case pygame.MOUSEBUTTONDOWN if event.button == pygame.BUTTON_LEFT:
-                self._mouse = self._in_points(event.pos)
+                self.mouse = self.in_points(event.pos)
                 self._press()
             case pygame.MOUSEBUTTONUP if event.button == pygame.BUTTON_LEFT:
                 if self._pressed_at:
-                    self.playback.select(self._agent_at(self._pressed_at))
+                    self.playback.select(self._under(self.canvas.agents))
                 self._pressed_at = self._drag = None
-            case pygame.MOUSEWHEEL if self.lens.box.collidepoint(self._mouse):
-                self.playback.look.camera.zoom_at(self.lens, self._mouse, ZOOM_STEP**event.y)
+            case pygame.MOUSEWHEEL if lens := self._lens():
+                self.playback.look.camera.zoom_at(lens, self.mouse, ZOOM_STEP**event.y)
             case pygame.MOUSEWHEEL:
                 self.playback.look.scroll -= event.y
 
-    def _in_points(self, position: Spot) -> Spot:
-        ratio = self.canvas.area.w / self.window.size[0]
-        return position[0] * ratio, position[1] * ratio
-
     def _press_key(self, event: pygame.Event) -> None:
-        if event.key == pygame.K_c and event.mod & pygame.KMOD_CTRL:
-            self.is_open = False
         names = {pygame.key.name(event.key), event.unicode}
-        everything = (each for group in commands(self.playback, self.window) for each in group)
+        everything = (each for group in commands(self) for each in group)
         command = next((each for each in everything if names.intersection(each.keys)), None)
         if command and (command.repeats or event.key not in self._held):
             command.run()
 
     def _press(self) -> None:
-        if self.playback.helping:
-            self.playback.toggle_help()
-        elif pressed := [each for box, each in self.buttons if box.collidepoint(self._mouse)]:
-            pressed[0].run()
-        elif self.timeline.inflate(16, 0).collidepoint(self._mouse):
+        if command := self._under(self.buttons):
+            command.run()
+        elif self.sheet:
+            self.sheet = None
+        elif (step := self._under(self.canvas.steps)) is not None:
+            self.playback.seek(step)
+        elif self.timeline.inflate(16, 0).collidepoint(self.mouse):
             self._drag = self._scrub
-            self._scrub(self._mouse)
+            self._scrub(self.mouse)
         else:
-            self._pressed_at = self._mouse
-            self._drag = self._pan if self.lens.box.collidepoint(self._mouse) else None
+            self._pressed_at = self.mouse
+            self._drag = self._pan if self._lens() else None
 
     def _move(self, spot: Spot) -> None:
         if self._pressed_at and pygame.Vector2(spot).distance_to(self._pressed_at) > DRAG_THRESHOLD:
             self._pressed_at = None
         if self._drag:
             self._drag(spot)
-        self._mouse = spot
+        self.mouse, self._still = spot, 0
 
     def _scrub(self, spot: Spot) -> None:
-        share = (spot[0] - self.timeline.x) / self.timeline.w
-        self.playback.seek(share * self.playback.buffer.last)
+        self.playback.seek((spot[0] - self.timeline.x) / self.timeline.w * self.playback.last)
 
     def _pan(self, spot: Spot) -> None:
-        dx, dy = spot[0] - self._mouse[0], spot[1] - self._mouse[1]
-        self.playback.look.camera.pan(self.lens, dx, dy)
+        dx, dy = spot[0] - self.mouse[0], spot[1] - self.mouse[1]
+        self.playback.look.camera.pan(self.lenses[0], dx, dy)
 
-    def _agent_at(self, spot: Spot) -> int | None:
-        hits = [seat for box, seat in self.canvas.agents if box.collidepoint(spot)]
-        return hits[-1] if hits else None
+    def _lens(self) -> Lens | None:
+        return self._under([(lens.box, lens) for lens in self.lenses])
+
+    def _under(self, things: list[tuple[FRect, Found]]) -> Found | None:
+        """The topmost that the mouse is on."""
+        return next((thing for box, thing in things[::-1] if box.collidepoint(self.mouse)), None)

@@ -13,44 +13,51 @@ from adhoclab.viz.instant import Instant
 from adhoclab.viz.options import Overlay
 from adhoclab.viz.panel.widgets import Key
 
+_DIM = style.mix(style.FLOOR, style.SHADOW, 0.5)
+
 
 class LbfArtist(Artist):
     setup: LbfSetup
     moves = tuple(zip(RIGHT.tolist(), DOWN.tolist(), strict=True))
-    overlays = (Overlay.ROUTES, Overlay.SEARCH, Overlay.FOG)
+    overlays = (Overlay.ROUTES, Overlay.SEARCH, Overlay.TRAILS, Overlay.FOG)
     reward_title = "Return"
     most_reward = 1
+    riddle = "Collect the food. Load it together with the others, if it is too much for you."
 
     def __init__(self, setup: LbfSetup) -> None:
         super().__init__(setup)
         self.size = setup.size
 
     def draw(self, painter: Painter, instant: Instant) -> None:
-        ground = np.full((*self.size[::-1], 3), style.FLOOR, np.uint8)
+        unseen, positions = np.zeros(self.size[::-1], bool), instant.frame.state["positions"]
         if instant.shows(Overlay.FOG) and instant.learner is not None:
-            (x, y), (rows, columns) = (
-                instant.frame.state["positions"][instant.learner],
-                np.indices(ground.shape[:2]),
-            )
-            ground[np.maximum(abs(columns - x), abs(rows - y)) > self.setup.sight] = style.PAGE
-        painter.paint(ground)
+            (x, y), (rows, columns) = positions[instant.learner], np.indices(unseen.shape)
+            unseen = np.maximum(abs(columns - x), abs(rows - y)) > self.setup.sight
+        hidden = unseen & (not instant.look.truth)
+        painter.paint(unseen.view(np.uint8), [(style.FLOOR, 1), (_DIM, 1)])
         painter.rule()
         cells = painter.positions(instant)
+        painter.trails(
+            instant, filter(instant.knows, range(len(cells))) if hidden.any() else range(len(cells))
+        )
         for seat, cell in enumerate(cells if instant.shows(Overlay.ROUTES) else ()):
             if target := self._spot(instant.plan(seat).get("target")):
                 painter.path([cell, target], style.GREEN)
         for item, present in zip(self.setup.items, instant.frame.state["present"], strict=True):
-            if present:
+            if present and not hidden[item.position[::-1]]:
                 painter.stamp(style.TILE, item.position, 0.36, style.YELLOW)
                 painter.label(str(item.level), item.position, 0.42)
         believed = (instant.belief.get(key, ()) for key in ("targets", "target_probabilities"))
         for cell, probability in zip(*believed, strict=False):
             if target := self._spot(cell):
                 painter.stamp(style.OUTLINE, target, 0.5, style.BLUE, probability)
-        painter.effects(instant, style.YELLOW)
+        if not hidden.any():
+            painter.effects(instant, style.YELLOW)
         painter.search(instant, cells, self.moves)
         for seat, (x, y) in enumerate(cells):
-            painter.agent(instant, seat, (x, y), size=0.38)
+            if hidden[positions[seat, 1], positions[seat, 0]]:
+                continue
+            painter.agent(instant, seat, (x, y))
             painter.stamp(style.DISC, (x + 0.32, y + 0.32), 0.17, style.YELLOW)
             painter.label(str(self.setup.seats[seat].level), (x + 0.32, y + 0.32), 0.24)
 

@@ -33,15 +33,20 @@ class PlainArtist(Artist):
         self.moves = [_MOVES.get(name.lower(), (0, 0)) for name in setup.action_names]
 
     def draw(self, painter: Painter, instant: Instant) -> None:
-        painter.paint(np.full((*self.size[::-1], 3), style.FLOOR, np.uint8))
-        painter.rule()
+        painter.ground()
+        tasks = self.setup.task_names
         for key, points in self._marks(instant.frame.state):
-            for point in points:
+            for number, point in enumerate(points, 1):
                 painter.stamp(key.shape, point, 0.47, key.colour)
+                painter.hint(point, f"Number {number} of the world's {key.meaning}, at {[*point]}")
+                if key.shape is style.TILE and 1 < len(points) <= len(tasks):
+                    painter.label(str(number), point, 0.4)  # as tasks are numbered
         cells = painter.positions(instant)
+        painter.trails(instant, range(len(cells)))
+        painter.futures(instant)
         painter.search(instant, cells, self.moves)
         for seat, cell in enumerate(cells):
-            painter.agent(instant, seat, cell, size=0.38)
+            painter.agent(instant, seat, cell)
 
     def legend(self, instant: Instant) -> list[Key]:
         return [key for key, _ in self._marks(instant.frame.state)]

@@ -1,6 +1,5 @@
 """How both pursuits are drawn."""
 
-import numpy as np
 from pygame import FRect
 
 from adhoclab.sim.frame import Frame
@@ -24,17 +23,16 @@ class PursuitArtist(Artist):
     torus = True
     reward_title = "Prey caught"
     most_reward = 1
+    riddle = "Catch the prey with the others. Watch them to see where they need you."
 
     def __init__(self, setup: PursuitSetup) -> None:
         super().__init__(setup)
         self.size = setup.size
         self.of_tasks = len(setup.tasks) > 1
-        self.ground = np.full((*setup.size[::-1], 3), style.FLOOR, np.uint8)
 
     def draw(self, painter: Painter, instant: Instant) -> None:
         cells = painter.positions(instant)
-        painter.paint(self.ground)
-        painter.rule()
+        painter.ground()
         self._draw_seams(painter)
         (x, y), belief = cells[-1], self.followed(instant.belief)
         for number, task in enumerate(self.setup.tasks):
@@ -45,10 +43,12 @@ class PursuitArtist(Artist):
                     )
                 if number == self.setup.task and self._shows_task(instant):
                     painter.stamp(style.OUTLINE, cell, 0.48, style.TEXT, 0.6)
+        painter.trails(instant, range(len(cells)))
+        painter.futures(instant)
         painter.effects(instant, style.PINK)
         painter.search(instant, cells, self.moves)
         for seat, cell in enumerate(cells):
-            painter.agent(instant, seat, cell, size=0.38)
+            painter.agent(instant, seat, cell)
 
     def _draw_seams(self, painter: Painter) -> None:
         """Dashed edges, to say that they are open."""

@@ -11,7 +11,7 @@ from adhoclab.agents.estimators.base import Belief, Updating, normalised
 from adhoclab.agents.foraging.estimators import particles
 from adhoclab.agents.foraging.models import ForagingModels
 from adhoclab.agents.types.guesses import Guesses
-from adhoclab.sim.arrays import Floats, ints
+from adhoclab.sim.arrays import Fields, Floats, ints
 from adhoclab.sim.foraging.rules import ACTIONS
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 from adhoclab.sim.policy import Transition
@@ -45,6 +45,7 @@ class Bayes(Updating):
         honest = 1 - ERRATIC - DISGUISED
         self._priors = ([honest * (1 - UNKNOWN), DISGUISED, honest * UNKNOWN] / sizes).repeat(sizes)
         self._guesses = typed[None, :_HYPOTHESES].repeat(briefing.seats, axis=0)
+        self.foreseen = np.ones(briefing.seats)  # the belief that was right about the last action
 
     def start(self, view: ForagingView) -> None:
         strangers = self._opening["kind"] == self.models.guided
@@ -67,13 +68,14 @@ class Bayes(Updating):
         models, before, after = self.models, transition.before, transition.after
         table, actions = models.at(before).distances, transition.actions.tolist()
         rates = STRAY if before.seen is None else STRAY_IN_FOG, models.slips
-        suspicion = np.zeros(len(self.seats))
+        suspicion, self.foreseen = np.zeros(len(self.seats)), np.zeros(len(self.seats))
         histograms = np.zeros((len(self.seats), models.kind_count, 3, _BINS))
         for seat, belief in self.filters.items():
             action, alive = actions[seat], belief.particles[: belief.alive[0]]
             on_track = belief.tracked
             if action != UNSEEN:
                 on_track = self.probabilities(before, seat, alive)[:, action].copy()
+                self.foreseen[seat] = on_track.dot(belief.tracked[: len(alive)])
             seen = particles.ObservedStep(
                 before.board, before.state, after.state, seat, action, *rates
             )
@@ -91,6 +93,9 @@ class Bayes(Updating):
         for seat, belief in self.filters.items():
             particles.draw(belief, self._guesses[seat])
         return self._guesses, np.ones(self._guesses.shape)
+
+    def mind(self) -> Fields:
+        return {**super().mind(), "foreseen": self.foreseen.astype(np.float16)}
 
     def _medians(self, histograms: Floats) -> Floats:
         """The estimates of least absolute error."""

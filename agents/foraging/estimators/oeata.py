@@ -11,7 +11,7 @@ from adhoclab.agents.estimators.base import Belief, Updating, normalised
 from adhoclab.agents.foraging.models import ForagingModels
 from adhoclab.agents.foraging.scene import FORMAT, make_guesses
 from adhoclab.agents.types.guesses import Guesses
-from adhoclab.sim.arrays import Floats, Ints
+from adhoclab.sim.arrays import Fields, Floats, Ints
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.foraging.rules import NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
@@ -47,6 +47,7 @@ class OeataA(Updating):
         self.bags = [[np.empty((0, 3)) for _ in self.kinds] for _ in self.seats]
         self.history: list[list[tuple[ForagingView, int]]] = [[] for _ in self.seats]
         self.doubt = np.zeros(briefing.seats)
+        self.hits = np.zeros(shape[:2], np.int32)  # estimators that foresaw the agent's last task
         self._estimates = self.sets[..., 0].copy()  # [seat, type]
         self.estimate(self.others)
 
@@ -70,6 +71,7 @@ class OeataA(Updating):
         """Score the estimators of an agent that has just completed a task."""
         sets = self.sets[seat]
         hit = sets["target"] == task
+        self.hits = np.where(self.seats[:, None] == seat, hit.sum(axis=1), self.hits)
         self.scores[seat] += np.where(hit, 1, -1)
         self.misses[seat] = np.where(hit, 0, self.misses[seat] + 1)
         parameters = FORMAT.parameters_of(sets)
@@ -122,6 +124,9 @@ class OeataA(Updating):
     def hypotheses(self) -> tuple[Guesses, Floats]:
         """Each type's estimated parameters, heading for the task that they themselves predict."""
         return self._estimates, self.current.types
+
+    def mind(self) -> Fields:
+        return {**super().mind(), "hits": self.hits, "estimators": self.options.estimators}
 
     def _breed(self, seat: int, column: int, wanted: int) -> tuple[Guesses, Ints]:
         """New estimators that would have foreseen some task of the history, and their hits."""

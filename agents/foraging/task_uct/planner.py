@@ -82,4 +82,5 @@ def _by_first_move(root: Fields, errands: Errands) -> Fields:
     visits = np.bincount(errands.first_moves, root["visits"], ACTIONS).astype(np.int32)
     values = np.full(ACTIONS, root["values"].min())
     np.maximum.at(values, errands.first_moves, root["values"])
-    return {"visits": visits, "values": values}
+    steps = -root["values"].reshape(SHORTLIST, 2).max(axis=1).astype(np.float16)
+    return {"visits": visits, "values": values, "errands": errands.shortlist, "steps_left": steps}

@@ -1,14 +1,20 @@
+import html
 import os
+import re
+import shlex
+import shutil
 import signal
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 from PIL import Image
 
 import adhoclab
 from adhoclab.cli.app import main
+from adhoclab.experiments.results import Results
 from adhoclab.sim.recording import write_recording
 
 SHORT = ["--set", "max_steps=4", "--size", "640x360"]
@@ -54,13 +60,18 @@ def recording(tmp_path):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ("watch ecommerce", "no board to draw; use `adhoclab run`"),
-        ("export ecommerce a.gif", "no board to draw"),
+        ("watch --seed 1", "name a scenario"),
+        ("watch foraging --play --versus items=5", "cannot be used together"),
+        ("watch foraging.rec --versus items=5", "a recording cannot be changed"),
+        ("export foraging a.png --versus items", "--versus takes KEY=VALUE"),
+        ("export foraging a.png --versus itemz=5", "did you mean 'items'?"),
+        ("export foraging a.png --where items=5", "--where is for a batch's folder"),
+        ("export . a.png --seed 0", "there is no results.sqlite"),
         ("watch foraging.rec --play", "--play needs a scenario"),
         ("watch foraging --play --set learner.count=0", "--play needs a learner"),
         ("watch foraging.rec --seed 1", "a recording cannot be changed"),
-        ("watch foraging --or-export a.txt", "should end in .gif, .mp4 or .png"),
-        ("export foraging a.jpg", "should end in .gif, .mp4 or .png"),
+        ("watch foraging --or-export a.txt", "should end in .gif, .mp4, .png, .pdf or .svg"),
+        ("export foraging a.jpg", "should end in .gif, .mp4, .png, .pdf or .svg"),
         ("export foraging missing/a.gif", "there is no folder missing"),
         ("export foraging a.gif --size 99999x10", "from 640x360 to 3840x2160"),
         ("export foraging a.gif --overlays cone", "did you mean 'cones'?"),
@@ -160,3 +171,40 @@ def test_plain_pygame_is_met_with_advice(command, monkeypatch, words):
     status, _, said = command(*words)
     assert status == 2
     assert "pip install pygame-ce" in said
+
+
+def test_the_reports_command_shows_a_combinations_worst_until_the_code_changes(command, tmp_path):
+    mine = "import adhoclab\nclass Mine(adhoclab.Policy):\n    def act(self, view): return 0\n"
+    (tmp_path / "worst.py").write_text(mine)
+    (tmp_path / "sweep.toml").write_text(
+        'scenario = "ecommerce"\nepisodes = 3\n[vary]\nmax_steps = [3, 4]\n'
+        '[variants]\n"my own" = { learner.policy = "worst:Mine", teammates.noise = 0.5 }'
+    )
+    results = adhoclab.batch("sweep.toml", "out", workers=1)
+    commands = re.findall(r"adhoclab watch ([^<]*)", (tmp_path / "out/report.html").read_text())
+    folder, *options = shlex.split(html.unescape(commands[1]))
+    status, _, said = command("export", folder, "a.svg", *options)
+    assert (status, "runs your worst:Mine" in said) == (0, True)
+    least = results.episodes.query("max_steps == 4")["reward"].min()
+    assert f">{least:g}<" in (tmp_path / "a.svg").read_text()
+    assert "2 combinations fit" in command("export", "out", "a.png", "--seed", "0")[2]
+    assert "from 0 to 2" in command("export", "out", "a.png", "--seed", "3")[2]
+    (tmp_path / "worst.py").write_text(mine.replace("0", "1"))
+    status, _, said = command("export", folder, "b.svg", *options)
+    assert (status, "the module worst has changed" in said) == (2, True)
+
+
+def test_a_folder_of_another_release_is_not_played_again(command):
+    shutil.copytree(Path(__file__).parents[1] / "experiments/release-0.1.0/results", "old")
+    results = Results("old")
+    where = [f"--where={key}={value}" for key, value in results.labels[0].items()]
+    status, _, said = command("export", "old", "a.png", f"--seed={results.seeds[0]}", *where)
+    assert (status, "from 0.1.0" in said) == (2, True)
+
+
+def test_a_scenario_sets_its_overlays_unless_the_option_does(command, tmp_path):
+    def drawn(*options):
+        assert command("export", "view-cone", "a.svg", "--stop", "1", *options)[0] == 0
+        return "true cone" in (tmp_path / "a.svg").read_text()
+
+    assert (drawn(), drawn("--overlays", "routes")) == (True, False)

@@ -50,3 +50,9 @@ def test_a_crowded_chart_says_so_and_titles_may_repeat():
     assert not first.files
     assert "Narrow this one" in first.caption
     assert first.name != second.name
+
+
+def test_a_counts_interval_stops_at_zero():
+    series = Series("a", [0, 1], np.array([0.25, 2.0]), np.array([0.5, 0.5]), 0, floor=0)
+    (axes,) = lay_out(Chart("", "", "x", [Panel("", "y", [series])], curves=True)).axes
+    assert axes.collections[0].get_paths()[0].vertices[:, 1].min() == 0

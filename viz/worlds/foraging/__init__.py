@@ -1,0 +1,3 @@
+"""How foraging is drawn."""
+
+from adhoclab.viz.worlds.foraging.artist import ForagingArtist as ForagingArtist

@@ -1,0 +1,59 @@
+"""Why a learner came to suspect an agent, or to clear it, by its estimator's own figures."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from adhoclab.sim.foraging.rules import LOAD, NO_ITEM, OFFSETS
+from adhoclab.sim.foraging.setup import ForagingSetup
+from adhoclab.sim.frame import Frame
+from adhoclab.viz.beliefs import brief
+from adhoclab.viz.history import SUSPICION, Reason
+from adhoclab.viz.reasons import NOTABLE
+from adhoclab.viz.worlds.foraging.board import is_seen
+
+CLEARED = 0.01
+UNFORESEEN, FORESEEN = 0.1, 0.3  # of the belief that `bayes` had in the action
+
+
+def deed(setup: ForagingSetup, before: Frame, frame: Frame, learner: int, seat: int) -> str:
+    """What an agent did, as far as the learner saw."""
+    sightings = ((each.minds[learner], each.state["positions"][seat]) for each in (before, frame))
+    if not all(is_seen(mind, setup, point) for mind, point in sightings):
+        return "was out of sight"
+    if (item := frame.state["lifted"][seat]) != NO_ITEM:
+        words = f"lifted an item of {setup.items[item].weight:.2f}"
+        if np.ndim(hits := frame.minds[learner].get("hits", np.empty(0))) == 2:
+            best, count = hits[seat].argmax(), frame.minds[learner].get("estimators")
+            of_type = f"{hits[seat, best]} of {count} {brief(setup.believed_types[best])}"
+            words += f" that {of_type if hits[seat].any() else 'no'} estimators foresaw"
+        return words
+    if (action := frame.actions[seat]) != LOAD:
+        return f"went {setup.action_names[action]}"
+    ahead = tuple(frame.state["positions"][seat] + OFFSETS[frame.state["facing"][seat]])
+    items = zip(setup.items, before.state["present"], strict=True)
+    is_item = any(present and item.position == ahead for item, present in items)
+    return "loaded an item in vain" if is_item else "loaded at nothing"
+
+
+def reasons(setup: ForagingSetup, before: Frame, frame: Frame, learner: int) -> Iterator[Reason]:
+    old, new = before.minds[learner], frame.minds[learner]
+    if "adversary" not in old or "adversary" not in new:
+        return
+    changes = np.asarray(new["adversary"]) - old["adversary"]
+    for seat in np.flatnonzero(abs(changes) >= NOTABLE).tolist():
+        was, now = old["adversary"][seat], new["adversary"][seat]
+        words = deed(setup, before, frame, learner, seat)
+        foreseen = new["foreseen"][seat] if "foreseen" in new else np.nan
+        if words.startswith("lifted"):
+            words += ", so it is cleared" * bool(now < CLEARED)
+        elif "hits" in new:  # OEATA-A learns from pickups alone
+            still = "still had no pickup that fits a type"
+            words = f"{still}, while another agent lifted" if now > was else "shared the doubt"
+        elif now > was and foreseen < UNFORESEEN and words.startswith("went"):
+            words += ", away from every likely target"
+        elif now < was and foreseen > FORESEEN:
+            words += ", as a teammate would"
+        elif "foreseen" in new:
+            words += f", which suits {'an adversary' if now > was else 'a teammate'} better"
+        yield Reason(frame.step, (seat,), words, SUSPICION, was, now)
