@@ -1,34 +1,53 @@
-"""Prints the tables of docs/leaderboard.md.
+"""Plays or resumes `headline` and `leaderboard`, and prints the tables of docs/leaderboard.md.
 
-adhoclab batch leaderboard --out results
 python benchmarks/leaderboard.py results
 """
 
 import sys
 from itertools import pairwise, product
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 import adhoclab
-from adhoclab.experiments.results import Results
 
-BEST, PAPERS = "task-uct + bayes", "the paper's agent"
-ESTIMATORS = ["oracle", "bayes", "pomcp", "abu", "aga", "oeata-a", "bae", "oeata", "prior"]
+PAPERS = "the paper's agent, as printed"
+ESTIMATORS = [
+    "oracle",
+    "bayes",
+    "abu",
+    "aga",
+    "pomcp",
+    "oeata-a",
+    "bae-each",
+    "bae",
+    "empty-loads",
+    "prior",
+]
 PLANNERS = [
     "task-uct + oracle",
-    BEST,
+    "task-uct + bayes",
     "task-uct + oeata-a",
     "task-uct + prior",
     "greedy",
     "guided uct-h + oeata-a",
     "the paper's planner + bayes",
     PAPERS,
+    "the paper's agent, as read",
     "random",
 ]
-ERRORS = ["at 15", "adversary_error", "false_alarm", "type_error", "parameter_error"]
-ITEMS = (20, 50)
+ERRORS = {
+    "adversary_error at 15": "Adversary error at step 15",
+    "false_alarm at 15": "False alarm at step 15",
+    "adversary_error": "Adversary error",
+    "false_alarm": "False alarm",
+    "type_error": "Type error",
+    "parameter_error": "Parameter error",
+}
+TITLES = " | ".join(ERRORS.values())
+Runs = dict[str, pd.DataFrame]  # each variant's episodes, in the order of their seeds
 
 
 def mean(values: pd.Series, digits: int = 3) -> str:
@@ -77,44 +96,50 @@ def calibration() -> list[list[object]]:
     ]
 
 
-def main(folder: str) -> None:
-    results = Results(folder)
-    episodes = results.episodes.assign(**{"at 15": results.at_step(15)["adversary_error"]})
-    runs = {key: rows.sort_values("seed") for key, rows in episodes.groupby(["variant", "items"])}
+def play(name: str, folder: Path) -> Runs:
+    results = adhoclab.batch(name, folder / name)
+    early = results.at_step(15)[["adversary_error", "false_alarm"]].add_suffix(" at 15")
+    return dict(list(results.episodes.assign(**early).groupby("variant")))
 
-    def steps(variant: str, items: int, *rivals: str) -> list[object]:
-        run = runs[variant, items]
-        ratios = [ratio(run.steps, runs[rival, items].steps) for rival in rivals]
-        return [mean(run.steps, 1), f"{run.steps.median():g}", (~run.finished).sum(), *ratios]
 
-    def errors(variant: str, items: int) -> list[str]:
-        return [mean(runs[variant, items][error]) for error in ERRORS]
+def steps(run: pd.DataFrame, *rivals: pd.DataFrame) -> list[object]:
+    ratios = ["1" if rival is run else ratio(run.steps, rival.steps) for rival in rivals]
+    return [mean(run.steps, 1), f"{run.steps.median():g}", (~run.finished).sum(), *ratios]
 
-    titles = "Adversary error at step 15 | At the end | False alarm | Type error | Parameter error"
+
+def errors(run: pd.DataFrame) -> list[str]:
+    return [mean(run[error]) for error in ERRORS]
+
+
+def compare(runs: Runs) -> None:
     table(
-        "Items | Learner | Steps | Median | Cut short | Of `greedy`'s | Of the paper's agent's",
-        [[n, it, *steps(it, n, "greedy", PAPERS)] for n, it in product(ITEMS, PLANNERS)],
+        "Learner | Steps | Median | Cut short | Of `greedy`'s | Of the paper's agent's, as printed",
+        [[it, *steps(runs[it], runs["greedy"], runs[PAPERS])] for it in PLANNERS if it in runs],
     )
+    variants = {f"`{it}`": f"task-uct + {it}" for it in ESTIMATORS} | {PAPERS: PAPERS}
     table(
-        f"Items | Estimator | {titles}",
-        [[n, f"`{it}`", *errors(f"task-uct + {it}", n)] for n, it in product(ITEMS, ESTIMATORS)],
+        f"Estimator | {TITLES}",
+        [[name, *errors(runs[it])] for name, it in variants.items() if it in runs],
     )
-    conditions = product(ITEMS, ["no adversary", "mimic", "5% noise", "fog"])
+
+
+def main(folder: Path) -> None:
+    headline, runs = play("headline", folder), play("leaderboard", folder)
+    compare(headline)
+    compare(runs)
+    conditions = ["no adversary", "mimic", "5% noise", "fog"]
     table(
-        f"Items | Condition | {titles} | Alarms over 0.5",
-        [[n, it, *errors(it, n), (runs[it, n].false_alarm > 0.5).sum()] for n, it in conditions],
+        f"Condition | {TITLES} | Alarms over 0.5",
+        [[it, *errors(runs[it]), (runs[it].false_alarm > 0.5).sum()] for it in conditions],
     )
     floor = "greedy, random adversary"
     adversaries = {"random": floor, "uct-h": "greedy", "blocker": "greedy, blocker"}
     table(
-        "Items | Adversary | Steps | Median | Cut short | Of `random`'s",
-        [
-            [n, f"`{it}`", *steps(adversaries[it], n, floor)]
-            for n, it in product(ITEMS, adversaries)
-        ],
+        "Adversary | Steps | Median | Cut short | Of `random`'s",
+        [[f"`{name}`", *steps(runs[it], runs[floor])] for name, it in adversaries.items()],
     )
     table("Probability given | Verdicts | Their mean | Share guilty", calibration())
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(Path(sys.argv[1]))
