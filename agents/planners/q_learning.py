@@ -9,12 +9,14 @@ import numpy as np
 from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.bounds import Oracle
 from adhoclab.agents.search import advance, begin, is_over
-from adhoclab.agents.types.compiled import Scene, features, reset
+from adhoclab.agents.types.compiled import Scene, features, reset, scatter
 from adhoclab.agents.types.simulator import Imagination
 from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.compiled import compiled, inlined
 from adhoclab.sim.policy import Policy, Transition, Truth
 from adhoclab.sim.rng import Stream, uniform
+
+_AT_ONCE = 50  # episodes in one call of compiled code, which does not hear Ctrl-C
 
 
 class QTable(NamedTuple):
@@ -43,15 +45,16 @@ class QLearner(Policy[Any]):
         )
 
     def start(self, view: Any) -> None:
-        if self.options.training_episodes:
+        if left := self.options.training_episodes:
             imagination = Imagination(self.briefing, None)
-            for _ in range(self.options.training_episodes):
-                game = imagination.of(self.models.new_episode(self.rng), self.team)
+            while left:
+                opening = self.models.new_episode(self.rng)
+                game = imagination.of(opening or view, self.team)
                 if game.team:
                     game.team.restarts = True
-                game.run(_train)(
-                    self.table, game.future, self.seat, self.max_steps, imagination.stream
-                )
+                lengths = 1 if opening else min(_AT_ONCE, left), self.max_steps
+                game.run(_train)(self.table, game.future, self.seat, *lengths, imagination.stream)
+                left -= lengths[0]
             self.table = self.table._replace(exploration=0.0)
         self.row = self._row(view)
 
@@ -73,16 +76,18 @@ class QLearner(Policy[Any]):
 
 
 @compiled
-def _train(table: QTable, game: Any, seat: int, max_steps: int, stream: Stream) -> None:
-    begin(game, 0)
-    row = features(game, seat)
-    for _ in range(max_steps):
-        if is_over(game):
-            break
-        action = choose(table.values[row], uniform(stream) < table.exploration, uniform(stream))
-        reward = advance(game, action) / game.scale
-        before, row = row, features(game, seat)
-        learn(table, before, action, reward, row, is_over(game))
+def _train(table: QTable, game: Any, seat: int, episodes: int, steps: int, stream: Stream) -> None:
+    for _ in range(episodes):
+        begin(game, 0)
+        scatter(game)
+        row = features(game, seat)
+        for _ in range(steps):
+            if is_over(game):
+                break
+            action = choose(table.values[row], uniform(stream) < table.exploration, uniform(stream))
+            reward = advance(game, action) / game.scale
+            before, row = row, features(game, seat)
+            learn(table, before, action, reward, row, is_over(game))
 
 
 @inlined

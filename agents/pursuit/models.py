@@ -9,7 +9,7 @@ from adhoclab.agents.pursuit import predators as it
 from adhoclab.agents.pursuit.scene import OFFSET_COUNT, PursuitScene, make_scene
 from adhoclab.agents.types.compiled import UNIFORM, Scene
 from adhoclab.agents.types.models import Knowledge, Models
-from adhoclab.sim.arrays import Fields, ints
+from adhoclab.sim.arrays import Fields
 from adhoclab.sim.policy import Transition
 from adhoclab.sim.pursuit.rules import PREY, STAY
 from adhoclab.sim.pursuit.view import PursuitView
@@ -35,10 +35,6 @@ class PursuitModels(Models):
 
     def view_of(self, scene: PursuitScene) -> PursuitView:
         return PursuitView.of(scene.board, scene.cells)
-
-    def new_episode(self, rng: np.random.Generator) -> PursuitView:
-        board = self.opening.board
-        return PursuitView.of(board, ints(rng.permutation(len(board.grid.x))[: self.known.seats]))
 
 
 class OnlineLearner(Simulating):

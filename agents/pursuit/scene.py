@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 from adhoclab.agents.types.guesses import Guesses, GuessFormat
 from adhoclab.sim.arrays import Bools, Floats, Ints, ints
 from adhoclab.sim.compiled import inlined
-from adhoclab.sim.grid import EMPTY, Point
+from adhoclab.sim.grid import AGENT, EMPTY, Point
 from adhoclab.sim.pursuit import rules
 from adhoclab.sim.pursuit.rules import ACTIONS, MOVES, OFFSETS, Board, HiddenState
-from adhoclab.sim.rng import Stream
+from adhoclab.sim.rng import Stream, below
 
 FAR = 1 << 24
 LEVELS = 3  # a step lengthens the best path through it by 0, 1 or 2
@@ -52,9 +52,19 @@ class PursuitScene(NamedTuple):
 
     def reset(self) -> None:
         rules.place(self.cells, self.hidden, self.present)
-        task = self.team[0].task
-        self.caught[0] = rules.is_caught(self.board, self.cells, self.hidden.occupant, task)
-        _take_bearings(self)
+        _take_stock(self)
+
+    def scatter(self) -> None:
+        """Each in turn goes to a uniform cell that is free."""
+        occupant = self.hidden.occupant
+        for cell in self.cells:
+            occupant[cell] = EMPTY
+        for seat in range(len(self.cells)):
+            cell = below(self.stream, len(occupant))
+            while occupant[cell] != EMPTY:
+                cell = below(self.stream, len(occupant))
+            self.cells[seat], occupant[cell] = cell, AGENT
+        _take_stock(self)
 
     def step(self, actions: Ints) -> float:
         task = self.team[0].task
@@ -129,6 +139,13 @@ def _offset(scene: PursuitScene, seat: int) -> int:
     dx, dy = rules.gaps(scene.board.grid, prey_of(scene), scene.cells[seat])
     x, y = max(-REACH, min(dx, REACH)) + REACH, max(-REACH, min(dy, REACH)) + REACH
     return y * (2 * REACH + 1) + x
+
+
+@inlined
+def _take_stock(scene: PursuitScene) -> None:
+    task = scene.team[0].task
+    scene.caught[0] = rules.is_caught(scene.board, scene.cells, scene.hidden.occupant, task)
+    _take_bearings(scene)
 
 
 @inlined

@@ -59,6 +59,11 @@ def features(self: Scene, seat: int) -> int:
     raise NotImplementedError
 
 
+@operation
+def scatter(self: Scene) -> None:
+    """After `reset`, go to a new opening position, for a game of practice. See `new_episode`."""
+
+
 class Uniform(NamedTuple):
     def sample(self, scene: Scene, seat: int, me: Guess) -> int:
         return below(scene.stream, len(scene.scratch))

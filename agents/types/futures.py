@@ -9,7 +9,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adhoclab.agents.search import FREE, fingerprint, is_over
-from adhoclab.agents.types.compiled import Families, Scene, draw_action, features, reset, step
+from adhoclab.agents.types.compiled import (
+    Families,
+    Scene,
+    draw_action,
+    features,
+    reset,
+    scatter,
+    step,
+)
 from adhoclab.agents.types.copies import clone
 from adhoclab.agents.types.guesses import Guesses
 from adhoclab.agents.types.models import Models
@@ -67,6 +75,9 @@ class Future(NamedTuple):
 
     def features(self, seat: int) -> int:
         return features(self.scene, seat)
+
+    def scatter(self) -> None:
+        scatter(self.scene)
 
 
 @inlined
@@ -188,3 +199,6 @@ class PlainFuture:
 
     def features(self, seat: int) -> Any:
         return self.rules.features(self.state)
+
+    def scatter(self) -> None:
+        self.state = self.rules.start(self.rng)

@@ -182,8 +182,7 @@ class Models:
         raise NotImplementedError
 
     def new_episode(self, rng: np.random.Generator) -> Any:
-        """The opening view of a game for practice."""
-        return self.known.rules.start(rng)
+        """The opening view of a game of practice, or None if futures can `scatter`, and quicker."""
 
     def live(self, model: CompiledType, briefing: Briefing[Any], truth: Truth) -> Policy[Any]:
         return Live(briefing, self, model, self.format.true(truth.setup, briefing.seat))
