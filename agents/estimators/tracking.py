@@ -6,7 +6,7 @@ import numpy as np
 
 from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import Updating, normalised
-from adhoclab.agents.types.guesses import Guesses
+from adhoclab.agents.types.guesses import NO_TARGET, Guesses
 from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.policy import Transition
 
@@ -68,6 +68,8 @@ class Tracking(Updating):
 
     def mind(self) -> Fields:
         """With each agent's likeliest target, and its probability."""
+        if (self.particles["target"] == NO_TARGET).all():
+            return super().mind()
         votes = [
             np.bincount(targets + 1, weights)
             for targets, weights in zip(self.particles["target"], self.weights, strict=True)

@@ -7,7 +7,7 @@ from adhoclab.agents.lbf import habits as by
 from adhoclab.agents.lbf.criteria import cost, partner_distance
 from adhoclab.agents.lbf.habits import HIDDEN, NEVER
 from adhoclab.agents.lbf.scene import LbfScene
-from adhoclab.agents.lbf.walking import steps_to, taken_sides, walk
+from adhoclab.agents.lbf.walking import steps_to, tail, taken_sides, walk
 from adhoclab.agents.types.guesses import NO_TARGET, Guess
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.compiled import inlined
@@ -31,6 +31,9 @@ class Forager(NamedTuple):
     reach: int = NEVER  # it waits until a partner is this near its food
     route: int = by.ANY_WAY
     yielding: float = 0.7  # the chance that it gives way, after a step in which it got nowhere
+    pushiness: int = 0  # 1 if it walks as though nobody were in its way
+    tailing: int = 0  # 1 if it walks after its partner while it waits
+    leaves_room: bool = False  # whether it avoids the side that another will reach first
     opposes: bool = False  # whether it takes the side opposite its partner
 
     def probabilities(self, scene: LbfScene, seat: int, me: Guess, out: Floats) -> None:
@@ -99,16 +102,19 @@ def _intend(
         return
     reach = _habit(forager.reach, me.reach)
     if reach < NEVER and partner_distance(scene, seat, food) > reach:
+        if _habit(forager.tailing, me.tailing) > 0:
+            tail(scene, seat, out)
         return
-    players = scene.state.players
-    if steps_to(scene, food, players[seat, ROW], players[seat, COLUMN], 0) == 0:
+    players, is_pushy = scene.state.players, _habit(forager.pushiness, me.pushiness) > 0
+    taken = 0 if is_pushy else taken_sides(scene, seat, food, forager.leaves_room)
+    facing = ((taken & 0b0101) << 1 | (taken & 0b1010) >> 1) & ~taken
+    unwanted = ~facing if forager.opposes and facing else 0
+    if steps_to(scene, food, players[seat, ROW], players[seat, COLUMN], unwanted) == 0:
         out[LOAD] = 1
         return
-    ruled_out = taken_sides(scene, seat, food)
-    facing = ((ruled_out & 0b0101) << 1 | (ruled_out & 0b1010) >> 1) & ~ruled_out
-    ruled_out = ~facing if forager.opposes and facing else ruled_out
     yielding = _habit(forager.yielding, me.yielding) * is_stuck
-    walk(scene, seat, food, ruled_out, int(_habit(forager.route, me.route)), yielding, out)
+    route = int(_habit(forager.route, me.route))
+    walk(scene, seat, food, taken | unwanted, route, yielding, is_pushy, out)
 
 
 # Those that a learner may model, and be tuned beside.
@@ -119,7 +125,7 @@ CENTRAL_LIFTABLE = Forager(by.TOGETHER, route=by.ROWS_FIRST)
 ROWS = Forager(by.BY_ROW, by.BY_COLUMN)
 COLUMNS_REVERSED = Forager(-by.BY_COLUMN, -by.BY_ROW, route=by.COLUMNS_FIRST)
 OUTWARDS = Forager(by.START, by.BY_ROW, route=by.LONGER_FIRST)
-SHADOW = Forager(by.PARTNER)
+SHADOW = Forager(by.PARTNER, leaves_room=True)
 LIGHTEST = Forager(by.BY_LEVEL)
 CONVENTION = Forager(by.SOONEST, by.CENTRE)
 
@@ -137,6 +143,8 @@ WHIMSICAL = Forager(fickleness=0.0, whims=0.06, route=by.ROWS_FIRST)
 CLUMSY_FOLLOWER = Forager(by.PARTNER, by.MIDDLE, blend=0.3, noise=0.25)
 
 STRANGER = Forager(*(type(Forager._field_defaults[habit])(HIDDEN) for habit in by.PRIORS))
-GUIDE = Forager(by.WANTED, by.PARTNER)  # no teammate's type, but how learners play
+GUIDE = Forager(
+    by.WANTED, by.PARTNER, leaves_room=True
+)  # no teammate's type, but how learners play
 
 FORAGERS = tuple(each for each in list(vars().values()) if isinstance(each, Forager))

@@ -44,6 +44,8 @@ PRIORS: dict[str, dict[float, float]] = {  # the odds of each value
     "reach": {NEVER: 16, 1: 3, 3: 1},
     "route": {ANY_WAY: 3, ROWS_FIRST: 4, COLUMNS_FIRST: 1.5, LONGER_FIRST: 1.5},
     "yielding": {0.05: 1, 0.5: 1},
+    "pushiness": {0: 9, 1: 1},
+    "tailing": {0: 2, 1: 1},
 }
 
 

@@ -4,20 +4,36 @@ from adhoclab.agents.lbf.habits import ANY_WAY, LONGER_FIRST, ROWS_FIRST
 from adhoclab.agents.lbf.scene import FAR, SIDES, LbfScene
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.compiled import inlined
-from adhoclab.sim.lbf.rules import COLUMN, DOWN, LEVEL, LOAD, NONE, NORTH, RIGHT, ROW, WEST, is_open
+from adhoclab.sim.lbf.rules import (
+    COLUMN,
+    DOWN,
+    LEVEL,
+    LOAD,
+    NONE,
+    NORTH,
+    RIGHT,
+    ROW,
+    WEST,
+    distance_to,
+    is_open,
+)
 
 _OFF_ROUTE = 0.1  # the odds of a move that is as short, but not its habit
 
 
 @inlined
-def taken_sides(scene: LbfScene, seat: int, food: int) -> int:
-    """The sides that other players stand on, as bits."""
-    players, taken = scene.state.players, 0
+def taken_sides(scene: LbfScene, seat: int, food: int, leaves_room: bool) -> int:
+    """As bits, the sides that others stand on. To leave room, also those they will reach first."""
+    players, paths, taken = scene.state.players, scene.paths, 0
     for other in range(len(players)):
         if other != seat and players[other, LEVEL]:
+            least, nearest, is_tied = FAR, 0, False
             for side in range(SIDES):
-                steps = scene.paths[food, players[other, ROW], players[other, COLUMN], side]
-                taken |= (steps == 0) << side
+                steps = paths[food, players[other, ROW], players[other, COLUMN], side]
+                is_tied = steps == least or (is_tied and steps > least)
+                least, nearest = (steps, side) if steps < least else (least, nearest)
+            is_first = least <= paths[food, players[seat, ROW], players[seat, COLUMN], nearest]
+            taken |= (least == 0 or (leaves_room and is_first and not is_tied)) << nearest
     return taken
 
 
@@ -30,8 +46,33 @@ def steps_to(scene: LbfScene, food: int, row: int, column: int, ruled_out: int) 
 
 
 @inlined
+def _gap(scene: LbfScene, seat: int, move: int) -> int:
+    """From where a move would lead, the distance to the nearest other player in sight."""
+    players, gap = scene.state.players, FAR
+    row, column = players[seat, ROW] + DOWN[move], players[seat, COLUMN] + RIGHT[move]
+    for other in range(len(players)):
+        if other != seat and players[other, LEVEL]:
+            gap = min(gap, distance_to(players, other, row, column))
+    return gap
+
+
+@inlined
+def tail(scene: LbfScene, seat: int, out: Floats) -> None:
+    """Write even odds for the moves that close in on the nearest other player."""
+    for move in range(NORTH, LOAD):
+        out[move] = 0 < _gap(scene, seat, move) < _gap(scene, seat, NONE)
+
+
+@inlined
 def walk(
-    scene: LbfScene, seat: int, food: int, ruled_out: int, route: int, yielding: float, out: Floats
+    scene: LbfScene,
+    seat: int,
+    food: int,
+    ruled_out: int,
+    route: int,
+    yielding: float,
+    is_pushy: bool,
+    out: Floats,
 ) -> None:
     """Write the odds of each action. It gives way by `yielding` where another could go too."""
     players, foods = scene.state.players, scene.state.foods
@@ -40,11 +81,8 @@ def walk(
     likes_down = longer_is_down if route == LONGER_FIRST else route == ROWS_FIRST
     least, contested = FAR - 1, 0
     for move in range(NORTH, LOAD):
-        y, x, gap = row + DOWN[move], column + RIGHT[move], FAR
-        for other in range(len(players)):
-            if other != seat and players[other, LEVEL]:
-                gap = min(gap, abs(players[other, ROW] - y) + abs(players[other, COLUMN] - x))
-        is_free = gap > 0 and is_open(scene.state.field, y, x)
+        y, x, gap = row + DOWN[move], column + RIGHT[move], _gap(scene, seat, move)
+        is_free = (is_pushy or gap > 0) and is_open(scene.state.field, y, x)
         out[move] = steps = steps_to(scene, food, y, x, ruled_out) if is_free else FAR
         least, contested = min(least, steps), contested | (gap == 1) << move
     for move in range(NORTH, LOAD):

@@ -49,7 +49,7 @@ class Learner(schema.Learner):
     types: schema.BelievedTypes = ()
     """The types that it believes possible. By default `stranger`, and those that teammates are
     drawn from, unless they are held out."""
-    iterations: int = Field(default=600, ge=1, le=1_000_000)
+    iterations: int = Field(default=420, ge=1, le=1_000_000)
     """Simulations for each decision."""
     depth: int = Field(default=25, ge=1, le=100_000)
     """Steps in a simulation, at most."""
