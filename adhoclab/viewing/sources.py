@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -64,12 +65,14 @@ class Request:
         keys = [parse_assignment(each)[0] for each in self.assignments + self.versus]
         if keys and "description" not in keys:  # which told of the scenario as it was
             description = f"With {', '.join(self.assignments)}" * bool(self.assignments)
+        frames = frames_with_insides(model) if self.insides else model.frames()
+        first = next(frames)  # now, since it may compile, and a window would wait for it
         return FrameSource(
             Path(self.name.strip()).resolve().stem if self.stored else Path(self.name.strip()).stem,
             settings,
             self.seed,
             model.setup,
-            frames_with_insides(model) if self.insides else model.frames(),
+            chain([first], frames),
             model.choose,
             description,
             script=script_of(scenario, model.setup),

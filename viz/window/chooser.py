@@ -11,7 +11,7 @@ from pygame import FRect
 
 from adhoclab.sim.errors import BadInputError
 from adhoclab.viz.drawing import style
-from adhoclab.viz.drawing.canvas import cut
+from adhoclab.viz.drawing.canvas import PAGE_SIZE, Size, cut
 from adhoclab.viz.drawing.raster import RasterCanvas
 from adhoclab.viz.history import History
 from adhoclab.viz.instant import Instant, Look
@@ -24,6 +24,7 @@ from adhoclab.viz.window.page import Page
 from adhoclab.viz.worlds import artist_for
 
 LINE = 15
+PICTURE_SIDE = 480
 _ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1)}
 _ARROWS[pygame.K_DOWN] = (0, 1)
 
@@ -46,6 +47,7 @@ class Chooser(Page):
         self.dealer: Dealer | None = None
         self.sources: Sequence[FrameSource] = ()
         self.openings: dict[str, Side] = {}
+        self._pictures: dict[str, pygame.Surface] = {}
         self.thread = threading.Thread(target=self._preview, name="planning", daemon=True)
         self.thread.start()
         self.draw()
@@ -120,6 +122,19 @@ class Chooser(Page):
             place = FRect(stage.x, stage.bottom + 4 + LINE * number, stage.w, LINE)
             canvas.text(words, place, 11, style.MUTED)
         if opening := self.openings.get(name):
-            draw_board(canvas, stage, opening.artist, opening.instant)
+            place = canvas.pixels(FRect((0, 0), opening.artist.size).fit(stage))
+            if name not in self._pictures or self._pictures[name].size != place.size:
+                self._pictures[name] = self._picture(opening, place.size)
+            canvas.surface.blit(self._pictures[name], place)
         else:
             canvas.text("drawing…", stage, 11, style.MUTED, "center")
+
+    def _picture(self, opening: Side, size: Size) -> pygame.Surface:
+        """Drawn large and then shrunk, so that everything on it keeps its proportions."""
+        columns, rows = opening.artist.size
+        cell = PICTURE_SIDE // max(columns, rows)
+        large = RasterCanvas(
+            pygame.Surface((columns * cell, rows * cell), depth=32), self.theme, PAGE_SIZE
+        )
+        draw_board(large, large.area, opening.artist, opening.instant)
+        return pygame.transform.smoothscale(large.surface, size)
