@@ -5,26 +5,28 @@ import random
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from adhoclab.cli.viewing import open_source
-from adhoclab.scenarios.loading import load_scenario
 from adhoclab.sim.recording import write_recording
+from adhoclab.viewing.sources import Request, recorded
 from adhoclab.viz.export import Cut, export
 from adhoclab.viz.instant import Look
 from adhoclab.viz.options import Overlay
+from adhoclab.viz.source import FrameSource
+from adhoclab.viz.window.page import open_window
 from adhoclab.viz.window.playback import Playback
 from adhoclab.viz.window.viewer import Viewer
 
 # A team too weak to finish, so that the episode runs its full thousand steps.
-ENDLESS = {
-    "teammates.parameter_range": [0.1, 0.15],
-    "learner.policy": "random",
-    "adversary.policy": "random",
-    "items": 40,
-}
+ENDLESS = (
+    "teammates.parameter_range=[0.1, 0.15]",
+    "learner.policy=random",
+    "adversary.policy=random",
+    "items=40",
+)
+OURS = ("learner.policy=task-uct", "learner.estimator=bayes")
 SMALL = (640, 360)
 SHORT, LONG = 30, 300
 
@@ -39,23 +41,24 @@ PEAK = (
 def rows() -> Iterator[tuple[str, str, str, str]]:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     with TemporaryDirectory() as folder:
-        paper = _record(Path(folder, "paper.rec"), {})
-        endless = _record(Path(folder, "endless.rec"), ENDLESS)
-        yield from _drawing(paper)
+        endless = _record(Path(folder, "endless.rec"), Request("foraging", 0, ENDLESS))
+        yield from _drawing("the paper's setting", Request("foraging", insides=True))
+        yield from _drawing("side by side", Request("foraging", versus=OURS, insides=True))
         yield _scrubbing(endless)
         yield from _exporting(endless)
 
 
-def _record(path: Path, overrides: dict[str, object]) -> Path:
-    source = open_source("foraging", load_scenario("foraging", overrides), 0)
+def _record(path: Path, request: Request) -> Path:
+    (source,) = request.open()
     write_recording(path, source.settings, 0, source.setup, source.frames)
     return path
 
 
-def _open(path: Path, size: tuple[int, int]) -> Viewer:
-    playback = Playback(open_source(path.name, path, None), Look(frozenset(Overlay)))
-    playback.buffer.thread.join()
-    return Viewer(playback, size)
+def _open(sources: Sequence[FrameSource], size: tuple[int, int]) -> Viewer:
+    playback = Playback(sources, Look(frozenset(Overlay)))
+    for buffer in playback.buffers:
+        buffer.thread.join()
+    return Viewer(playback, open_window(size))
 
 
 def _frame_seconds(viewer: Viewer, positions: Iterable[float]) -> list[float]:
@@ -66,18 +69,17 @@ def _frame_seconds(viewer: Viewer, positions: Iterable[float]) -> list[float]:
         viewer.draw()
         seconds.append(time.process_time() - started)
     viewer.close()
+    viewer.window.destroy()
     return sorted(seconds)
 
 
-def _drawing(path: Path) -> Iterator[tuple[str, str, str, str]]:
+def _drawing(name: str, request: Request) -> Iterator[tuple[str, str, str, str]]:
     for width, height in ((1280, 720), (1920, 1080)):
-        viewer = _open(path, (width, height))
-        seconds = _frame_seconds(
-            viewer, (viewer.playback.buffer.last * i / 200 for i in range(200))
-        )
+        viewer = _open(request.open(), (width, height))
+        seconds = _frame_seconds(viewer, (viewer.playback.last * i / 200 for i in range(200)))
         rate = len(seconds) / sum(seconds)
         yield (
-            f"Window, the paper's setting, all overlays, {width}×{height}, off screen",
+            f"Window, {name}, all overlays, {width}×{height}, off screen",
             f"{rate:.0f} frames/s; 95% within {seconds[189] * 1000:.1f} ms",
             "60 frames/s",
             f"{rate / 60:.1f}× (target 1×)",
@@ -85,8 +87,8 @@ def _drawing(path: Path) -> Iterator[tuple[str, str, str, str]]:
 
 
 def _scrubbing(path: Path) -> tuple[str, str, str, str]:
-    viewer = _open(path, (1280, 720))
-    last = viewer.playback.buffer.last
+    viewer = _open([recorded(path)], (1280, 720))
+    last = viewer.playback.last
     slowest = _frame_seconds(viewer, random.Random(0).sample(range(last + 1), 100))[-1]
     return (
         f"Scrubbing a {last}-step recording, the slowest of 100 jumps",
@@ -107,8 +109,8 @@ def _exporting(path: Path) -> Iterator[tuple[str, str, str, str]]:
     out = path.with_suffix(".gif")
 
     def per_step(steps: int) -> float:
-        source, cut = open_source(path.name, path, None), Cut(stop=steps, size=SMALL)
-        return _cpu_seconds(lambda: export(source, out, Look(), cut)) / steps * 1000
+        source, cut = recorded(path), Cut(stop=steps, size=SMALL)
+        return _cpu_seconds(lambda: export([source], out, Look(), cut)) / steps * 1000
 
     def megabytes(steps: int) -> float:
         command = [sys.executable, "-m", "adhoclab", "export", path, out, "--size", "640x360"]

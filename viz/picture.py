@@ -23,8 +23,7 @@ MARGIN = 16
 HEADER_HEIGHT = 60
 LABEL_HEIGHT = 26
 USUAL_LEGEND = 850  # its length in one line
-# The share of the room that cards get: with beliefs to show, without, and in a comparison.
-BUSY, QUIET, COMPARING = 0.5, 0.33, 0.41
+BUSY, QUIET = 0.5, 0.33  # the share of the room that cards get, with beliefs to show and without
 
 
 class Caption(NamedTuple):
@@ -73,8 +72,7 @@ def draw_picture(
             lenses.append(draw_board(canvas, room, artist, instant))
             continue
         is_busy = "adversary" in instant.belief or questions(instant.setup, instant.belief)
-        share = COMPARING if not is_alone else BUSY if is_busy else QUIET
-        share = min(share, QUIET + 0.09) if canvas.area.w < 1100 else share
+        share = QUIET if not is_busy else BUSY if room.w > 1000 else (BUSY + QUIET) / 2
         stage, columns = layout.split(room, artist.size, legend_height, share)
         lenses.append(draw_board(canvas, stage, artist, instant))
         below = FRect(stage.x, stage.bottom + 6, stage.w, legend_height(stage.w) - 6)

@@ -126,8 +126,9 @@ def test_none_of_these_and_a_users_long_name_fit(recorded, view):
     mind = {"types": np.eye(4)[[0] * 5], "unknown": np.array([0.9, 0.2, 0, 0, 0])}
     frames = (replace(frame, minds=(mind,) * 5) for frame in source.frames)
     setup = replace(source.setup, believed_types=names)
-    lines = {it for it, *_ in view(replace(source, setup=setup, frames=frames)).written()}
-    assert {"none of these 90%", "RatherCautiousFlanker 80%"} <= lines
+    words = view(replace(source, setup=setup, frames=frames)).words()
+    assert "none of these  90%" in words
+    assert "RatherCautiousFlanker  80%" in words
 
 
 @pytest.mark.parametrize("name", ["paper", "pursuit", "task pursuit"])

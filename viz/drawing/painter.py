@@ -79,15 +79,15 @@ class Painter:
         for spot in self.spots(cell):
             self.canvas.hint(around(spot, self.lens.cell / 2), words)
 
-    def path(self, cells: Sequence[Spot] | NDArray[Any], colour: Colour, width: float = 1) -> None:
+    def path(self, cells: Sequence[Spot], colour: Colour, width: float = 1) -> None:
         """A line through some cells. On a torus it breaks where it wraps."""
-        points = np.asarray(cells, float)
-        spots = (points * self.lens.cell + self.lens.spot(0, 0)).tolist()
-        wraps: list[int] = []
-        if self.torus:
-            wraps = (np.flatnonzero(abs(np.diff(points, axis=0)).max(axis=1) > 1.5) + 1).tolist()
-        for start, end in zip([0, *wraps], [*wraps, None], strict=True):
-            self.canvas.path(spots[start:end], colour, width)
+        (left, top), cell = self.lens.spot(0, 0), self.lens.cell
+        spots, start = [(left + x * cell, top + y * cell) for x, y in cells], 0
+        for end in range(1, len(spots)) if self.torus else ():
+            if math.dist(cells[end - 1], cells[end]) > 1.5:
+                self.canvas.path(spots[start:end], colour, width)
+                start = end
+        self.canvas.path(spots[start:], colour, width)
 
     def paint(self, entries: NDArray[Any], palette: Palette) -> None:
         """Fill every cell, from a [y, x] array of places in a palette."""
@@ -161,10 +161,10 @@ class Painter:
             return
         past = np.array(instant.history.positions[max(step - TRAIL_STEPS, 0) : step + 1])
         for seat in seats:
-            trail = _corners(past[:, seat], self.torus) + 0.07 * (seat % 5 - 2)
+            trail = (_corners(past[:, seat], self.torus) + 0.07 * (seat % 5 - 2)).tolist()
             colour = style.mix(style.TOKENS[instant.role(seat)][1], style.FLOOR, 0.35)
             self.path(trail, colour, max(1, self.lens.cell / 20))
-            self.stamp(style.CIRCLE, tuple(trail[0]), 0.13, colour)
+            self.stamp(style.CIRCLE, trail[0], 0.13, colour)
 
     def futures(self, instant: Instant) -> None:
         """Where the learner imagines that the others will go, from [future, step, seat]."""
@@ -173,11 +173,11 @@ class Painter:
             return
         seats = range(futures.shape[2])
         everyone = instant.selected == instant.learner
+        apart = np.linspace(-0.2, 0.2, len(futures))[:, None, None]
         for seat in seats if everyone else self.attended(instant, seats):
-            for number, future in enumerate(futures if seat != instant.learner else ()):
-                walk = future[:, seat] + 0.5 * ((number + 0.5) / len(futures) - 0.5)
+            for walk in (futures[:, :, seat] + apart).tolist() if seat != instant.learner else ():
                 self.path(walk, FUTURE)
-                self.stamp(style.CIRCLE, tuple(walk[-1]), 0.09, FUTURE)
+                self.stamp(style.CIRCLE, walk[-1], 0.09, FUTURE)
 
     def search(self, instant: Instant, cells: Sequence[Spot], moves: Sequence[Spot]) -> None:
         """An arrow for each move, whose area is its visits and whose brightness is its value."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -62,12 +63,15 @@ class RasterCanvas(Canvas):
         if len(spots) < 2:
             return
         scale, rgb = self.scale, self.rgb(colour)
-        thickness = max(1, round(width * scale))
+        points, thickness = [(x * scale, y * scale) for x, y in spots], max(1, int(width * scale))
+        if all(a[0] == b[0] or a[1] == b[1] for a, b in pairwise(points)):  # nothing to smooth
+            pygame.draw.lines(self.surface, rgb, False, points, thickness)
+            return
         for strand in range(thickness):  # pygame smooths only lines of one pixel
             shift = strand - thickness // 2
             for dx, dy in {(shift, 0), (0, shift)}:
-                points = [(x * scale + dx, y * scale + dy) for x, y in spots]
-                pygame.draw.aalines(self.surface, rgb, False, points)
+                strands = [(x + dx, y + dy) for x, y in points] if shift else points
+                pygame.draw.aalines(self.surface, rgb, False, strands)
 
     def wash(self, spots: Sequence[Spot], colour: Colour, opacity: float) -> None:
         xs, ys = ([v * self.scale for v in axis] for axis in zip(*spots, strict=True))

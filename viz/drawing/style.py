@@ -50,7 +50,7 @@ _SERIES = (
 
 def series(number: int) -> Colour:
     """A colour for each of several types or tasks, which no role has."""
-    return _SERIES[number % len(_SERIES)]
+    return mix(_SERIES[number % len(_SERIES)], FLOOR, 0.45 * (number // len(_SERIES) % 2))
 
 
 @lru_cache(maxsize=1024)

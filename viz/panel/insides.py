@@ -69,19 +69,23 @@ def cloud(canvas: Canvas, instant: Instant) -> Iterator[Card]:
         truth = [0, *(100 * it for it in getattr(instant.setup.seats[seat], "parameters", ()))]
         layers.append((Key(style.CROSS, style.GREEN, "truth"), np.array([truth]), 10))
 
+    least = min(chosen[:, 1:].min(initial=100) for _, chosen, _ in layers)
+    low = 50 if least >= 50 else 0  # parameters are often drawn from the upper half alone
+
     def draw(box: FRect) -> None:
         kind = "Estimators" if bred else "Particles"
         room = widgets.card(canvas, box, f"{kind} of {instant.named(seat)}", term=kind)
         note = FRect(room.x, box.bottom - widgets.KEY_LINE - 3, room.w, widgets.KEY_LINE)
         widgets.legend(canvas, note, keys + [key for key, _, _ in layers if key])
         for axis, half in enumerate(cut(room.move_to(h=room.h - 14), 1, 1, gap=16), 1):
-            title = f"{_AXES[0]} →   {_AXES[axis]} ↑   0 to 1"
+            title = f"{_AXES[0]} →   {_AXES[axis]} ↑   {low / 100:g} to 1"
             canvas.text(title, half.move_to(y=half.bottom - 13, h=13), 10, style.MUTED)
             canvas.box(frame := half.move_to(h=half.h - 15), style.PAGE, 4)
             plot = frame.inflate(-10, -10)
             for key, chosen, radius in layers:
                 for column, x, y in chosen[:, [0, 1, 1 + axis]].tolist():
-                    spot = plot.x + plot.w * x / 100, plot.bottom - plot.h * y / 100
+                    across, up = (x - low) / (100 - low), (y - low) / (100 - low)
+                    spot = plot.x + plot.w * across, plot.bottom - plot.h * up
                     shape, colour, _ = key or keys[column]
                     canvas.stamp(shape, spot, radius, colour)
 

@@ -11,6 +11,7 @@ from adhoclab.viz.drawing.canvas import cut
 
 GAP = 8
 WIDEST_COLUMN = 624
+LEAST_BELOW = 187  # under a board, room for the verdict and its log
 NARROWEST_COLUMN, LOWEST_COLUMN = 200, 100
 
 
@@ -38,7 +39,7 @@ def split(
 
     panel = min(max(share * area.w, 320), WIDEST_COLUMN)
     beside = board(area.w - panel - 2 * GAP, area.h)
-    above = board(area.w, area.h - max(0.8 * share * area.h, 150))
+    above = board(area.w, area.h - max(0.8 * share * area.h, LEAST_BELOW))
     stage = max(beside, above, key=lambda box: box.w)
     left, top = stage.right + 2 * GAP, stage.bottom + below(stage.w) + GAP
     right = FRect(left, area.y, area.right - left, area.h)

@@ -36,6 +36,8 @@ def headline(canvas: Canvas, artist: Artist, instant: Instant, is_narrow: bool) 
     game, why = instant.game, ""
     if (seat := instant.selected) is not None:
         title, lines = _introduction(instant, seat), artist.inspect(instant, seat)
+        if game and artist.has_adversaries and seat != game.seat and not game.is_over:
+            lines.append("X takes it back." if seat in game.accused else "X accuses it.")
     elif game and not instant.look.beliefs:
         title, lines = f"You are {instant.named(game.seat)}", [artist.riddle]
     elif instant.learner is None:
@@ -165,4 +167,4 @@ def _listing(canvas: Canvas, title: str, entries: Sequence[Entry], figure: str =
                 line = line.move(0, LINE)
 
     wanted = 34 + LINE * (min(len(entries), MOST_LISTED) + 1)  # with room for one to wrap
-    return Card(draw, 34 + LINE, wanted, wanted + LINE * (len(entries) - 1))
+    return Card(draw, 34 + LINE, wanted, wanted + LINE * (len(entries) // 2))

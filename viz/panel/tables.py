@@ -73,8 +73,12 @@ def shares(canvas: Canvas, box: FRect, question: Question) -> None:
     for answer, share in enumerate(question.probabilities):
         part = FRect(part.topright, (share * length, part.h))
         canvas.box(part, question.colour(answer))
-    canvas.hint(box, brief(question.answers[question.likeliest]))
-    canvas.text(str(question), FRect(box.x + length + 8, box.y, box.w - length - 8, box.h), 12)
+    name, room = brief(question.answers[question.likeliest]), box.w - length - 8
+    canvas.hint(box, name)
+    figure = f" {question.probabilities.max():.0%}"
+    words = FRect(box.x + length + 8, box.y, room - canvas.width_of(figure, 12), box.h)
+    taken = canvas.text(name, words, 12).w / canvas.scale
+    canvas.text(figure, words.move_to(x=words.x + taken, w=room - taken + 1), 12)
 
 
 def keys_of(question: Question) -> list[Key]:

@@ -20,13 +20,12 @@ from adhoclab.viz.picture import MARGIN, Side, draw_board
 from adhoclab.viz.source import FrameSource, Origin
 from adhoclab.viz.window import sheets
 from adhoclab.viz.window.dealer import Dealer
+from adhoclab.viz.window.keys import ARROWS
 from adhoclab.viz.window.page import Page
 from adhoclab.viz.worlds import artist_for
 
 LINE = 15
 PICTURE_SIDE = 480
-_ARROWS = {pygame.K_LEFT: (-1, 0), pygame.K_RIGHT: (1, 0), pygame.K_UP: (0, -1)}
-_ARROWS[pygame.K_DOWN] = (0, 1)
 
 
 class Choice(NamedTuple):
@@ -75,7 +74,7 @@ class Chooser(Page):
                 if getattr(event, "button", None) == pygame.BUTTON_LEFT:
                     self._choose()
         elif event.type == pygame.KEYDOWN:
-            across, down = _ARROWS.get(event.key, (0, 0))
+            across, down = ARROWS.get(pygame.key.name(event.key), (0, 0))
             self.current = min(
                 max(self.current + across + down * self.columns, 0), len(self.names) - 1
             )

@@ -8,6 +8,7 @@ import pygame
 
 from adhoclab.viz.drawing.camera import Camera
 from adhoclab.viz.options import Overlay
+from adhoclab.viz.window.keys import steering
 from adhoclab.viz.window.playback import Playback
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ def commands(viewer: "Viewer") -> list[list[Command]]:
         return groups
     playing = [
         Command((key,), f"Play {name}", partial(playback.steer, action), repeats=True)
-        for action, (key, name) in playback.steering().items()
+        for action, (key, name) in steering(playback.buffer.artist).items()
     ]
     if not playback.game.is_over and playback.buffer.artist.has_adversaries:
         playing.append(Command(("x",), "Accuse the inspected agent", playback.accuse, "Accuse"))

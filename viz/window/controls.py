@@ -8,6 +8,7 @@ from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.canvas import Canvas
 from adhoclab.viz.drawing.style import Spot
 from adhoclab.viz.window.commands import Command
+from adhoclab.viz.window.keys import key_name
 from adhoclab.viz.window.playback import Playback
 
 CONTROLS_HEIGHT = 62
@@ -70,5 +71,5 @@ def draw_button(canvas: Canvas, box: FRect, command: Command, mouse: Spot) -> Bu
     fill = style.mix(style.GRID, style.BLUE, 0.4 * command.lit)
     canvas.box(box, style.mix(fill, style.TEXT, 0.12 * box.collidepoint(mouse)), 6)
     canvas.text(command.label, box, 12, style.TEXT, "center")
-    canvas.hint(box, command.meaning + "".join(f" ({key.title()})" for key in command.keys[:1]))
+    canvas.hint(box, command.meaning + "".join(f" ({key_name(key)})" for key in command.keys[:1]))
     return box, command

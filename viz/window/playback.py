@@ -17,6 +17,7 @@ from adhoclab.viz.source import FrameSource, Origin
 from adhoclab.viz.window import saving
 from adhoclab.viz.window.buffer import FrameBuffer
 from adhoclab.viz.window.dealer import Dealer
+from adhoclab.viz.window.keys import key_name, steering
 
 SPEEDS = (1, 2, 3, DEFAULT_SPEED, 10, 20, 50, 100)  # steps a second
 STEPPING_SPEED = 8
@@ -149,7 +150,9 @@ class Playback:
             is_secret = self.position == self.last and not self.look.truth
             return "That is the end. Press T for the truth." * is_secret
         if self.game:
-            keys = ", ".join(f"{key.title()} {name}" for key, name in self.steering().values())
+            keys = "  ·  ".join(
+                f"{key_name(key)} {name}" for key, name in steering(self.buffer.artist).values()
+            )
             return f"Your keys: {keys}. To undo, step back and play again."
         return ""
 
@@ -173,17 +176,6 @@ class Playback:
 
     def change_speed(self, by: int) -> None:
         self.speed = SPEEDS[min(max(SPEEDS.index(self.speed) + by, 0), len(SPEEDS) - 1)]
-
-    def steering(self) -> dict[int, tuple[str, str]]:
-        """[action]: its key and name. Moves have the arrows, and the last other action Space."""
-        moves, names = self.buffer.artist.moves, self.buffer.source.setup.action_names
-        arrows = {(0, -1): "up", (0, 1): "down", (-1, 0): "left", (1, 0): "right"}
-        keys = {action: arrows[move] for action, move in enumerate(moves) if move in arrows}
-        rest = [action for action in range(len(names)) if action not in keys]
-        if keys and rest:
-            keys[rest.pop()] = "space"
-        keys |= zip(rest, "123456789", strict=False)
-        return {action: (key, names[action]) for action, key in keys.items()}
 
     def steer(self, action: int) -> None:
         """From an earlier step, the game is played again up to there, and goes on afresh."""

@@ -11,11 +11,11 @@ from adhoclab.viz.drawing.canvas import Canvas, cut
 from adhoclab.viz.drawing.style import Spot
 from adhoclab.viz.window.commands import Command
 from adhoclab.viz.window.controls import Button, draw_button
+from adhoclab.viz.window.keys import key_name
 from adhoclab.viz.window.playback import Playback
 
 LINE = 17
 
-_KEY_NAMES = {"left": "←", "right": "→", "up": "↑", "down": "↓", "escape": "Esc"}
 _MOUSE = (
     ("Hover", "Explain a term, a type or a mark"),
     ("Click", "Inspect an agent, or go to a line's step"),
@@ -26,7 +26,7 @@ _MOUSE = (
 
 def draw_help(canvas: Canvas, groups: Sequence[Sequence[Command]]) -> None:
     entries = [
-        ("  ".join(_KEY_NAMES.get(key, key.title()) for key in command.keys), command.meaning)
+        ("  ".join(map(key_name, command.keys)), command.meaning)
         for group in groups
         for command in group
     ] + list(_MOUSE)

@@ -73,6 +73,8 @@ class ForagingArtist(Artist):
         if not strangers:
             alone = len(self.setup.seats) == 1
             return [f"{who} has nobody to work out" if alone else f"{who} holds no belief"]
+        if self._trusts_all(instant):
+            return super().verdict(instant)
         doubt = instant.belief["adversary"]
         suspects = sorted(seat for seat in strangers if doubt[seat] > SUSPECTED)
         headline = f"{who} suspects {instant.named(*suspects) if suspects else 'nobody'}"
@@ -86,6 +88,8 @@ class ForagingArtist(Artist):
         if guilty := self.setup.seats_of(Role.ADVERSARY):
             verb = "adversaries are" if len(guilty) > 1 else "adversary is"
             truth = f"The {verb} {instant.named(*guilty)}."
+        if not (guilty or suspects) and doubt.max() > DOUBTED:
+            return [headline, truth]
         if suspects == guilty:
             return [headline, f"It is right. {truth}"]
         if set(suspects) <= set(guilty):
@@ -94,6 +98,8 @@ class ForagingArtist(Artist):
         return [headline, f"It is wrong. {truth}"]
 
     def why(self, instant: Instant) -> Reason | None:
+        if self._trusts_all(instant):
+            return super().why(instant)
         for seat in self._by_suspicion(instant)[:1]:
             if instant.belief["adversary"][seat] > DOUBTED:
                 return support(instant, SUSPICION, seat)
@@ -136,14 +142,14 @@ class ForagingArtist(Artist):
 
         columns, keys = [tables.token_column(canvas, instant)], []
         if rows:
-            columns.append(Column("Suspicion", 76, doubt))
+            columns += [Column("Suspicion", 76, doubt)] * (not self._trusts_all(instant))
             keys.append(Key(style.CIRCLE, style.TEXT, "estimate"))
             keys += [Key(_TICK, style.GREEN, "truth")] * instant.look.truth
         elif instant.look.truth:
             rows = [seat for seat in range(len(seats)) if seat != instant.learner]
         if asked:
             answers = tables.keys_of(asked[rows[0]])
-            columns.append(Column("Type, if honest", 176, types, 2, answers))
+            columns.append(Column("Type, if honest", 176, types, 2 * (len(columns) > 1), answers))
         columns += [
             Column(name.capitalize(), 46, partial(parameter, index), 3, keys)
             for index, name in enumerate(Parameters._fields)
@@ -164,7 +170,13 @@ class ForagingArtist(Artist):
                 tracks.append(Track(seat, name, style.AMBER))
             elif place < FEW:
                 tracks.append(Track(seat, "", style.mix(colour, style.CARD, 0.35), 1))
-        return tracks[: 2 * FEW]
+        return [] if self._trusts_all(instant) else tracks[: 2 * FEW]
+
+    def _trusts_all(self, instant: Instant) -> bool:
+        """Whether only types are in question, as for an estimator that never suspects."""
+        is_missing_one = instant.look.truth and self.setup.seats_of(Role.ADVERSARY)
+        is_calm = not self.followed(instant.belief).any()
+        return is_calm and "types" in instant.belief and not is_missing_one
 
     def _by_suspicion(self, instant: Instant) -> list[int]:
         order = np.argsort(-self.followed(instant.belief), kind="stable").tolist()

@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
-from adhoclab.sim.arrays import Bools, Fields, Ints
+from adhoclab.sim.arrays import Bools, Fields, Floats, Ints
 from adhoclab.sim.foraging.rules import LOAD, OFFSETS
 from adhoclab.sim.foraging.setup import ForagingSetup, Item
 from adhoclab.sim.frame import Role
@@ -72,17 +73,17 @@ class ForagingBoard:
 
     def _draw_cones(self, seat: int) -> None:
         instant, (x, y), canvas = self.instant, self.cells[seat], self.painter.canvas
+        lens = self.painter.lens
         strangers = len(self.cells) - (instant.learner is not None)
         is_whole = seat == instant.selected or strangers <= WHOLE_CONES
         reach = math.hypot(*self.setup.size) if is_whole else MINIATURE
 
         def outline(parameters: Sequence[float]) -> list[Spot]:
             _, radius, angle = parameters
-            rim = style.turned(style.arc(-angle / 2, angle, radius * reach), *self.ahead[seat])
-            corners = rim if angle >= 1 else ((0, 0), *rim, (0, 0))
-            return [self.painter.lens.spot(x + dx, y + dy) for dx, dy in corners]
+            corners = _cone(round(angle, 2), self.ahead[seat]) * (radius * reach * lens.cell)
+            return list((corners + lens.spot(x, y)).tolist())
 
-        with canvas.clipped(self.painter.lens.visible):
+        with canvas.clipped(lens.visible):
             if instant.shows(Overlay.CONES) and instant.role(seat) == Role.TEAMMATE:
                 canvas.wash(outline(self.setup.seats[seat].parameters), style.GREEN, 0.2)
             if instant.shows(Overlay.ESTIMATES) and (guess := estimates(instant, seat)):
@@ -151,6 +152,13 @@ class ForagingBoard:
             return True
         x, y = item.position
         return bool(self.instant.belief["explored"][y * self.setup.size[0] + x])
+
+
+@cache
+def _cone(angle: float, ahead: Spot) -> Floats:
+    """Its corners, at a radius of 1."""
+    rim = style.turned(style.arc(-angle / 2, angle), *ahead)
+    return np.array(rim if angle >= 1 else ((0, 0), *rim, (0, 0)))
 
 
 def legend(instant: Instant, setup: ForagingSetup) -> list[Key]:

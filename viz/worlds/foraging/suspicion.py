@@ -9,10 +9,9 @@ from adhoclab.sim.foraging.setup import ForagingSetup
 from adhoclab.sim.frame import Frame
 from adhoclab.viz.beliefs import brief
 from adhoclab.viz.history import SUSPICION, Reason
-from adhoclab.viz.reasons import NOTABLE
 from adhoclab.viz.worlds.foraging.board import is_seen
 
-CLEARED = 0.01
+NOTABLE, CLEARED = 0.03, 0.01  # a change in suspicion, and a level of it
 UNFORESEEN, FORESEEN = 0.1, 0.3  # of the belief that `bayes` had in the action
 
 
