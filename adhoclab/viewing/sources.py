@@ -64,7 +64,7 @@ class Request:
         description = _description(scenario.settings()) if self.stored else scenario.description
         keys = [parse_assignment(each)[0] for each in self.assignments + self.versus]
         if keys and "description" not in keys:  # which told of the scenario as it was
-            description = f"With {', '.join(self.assignments) or 'one seed for both'}"
+            description = f"With {', '.join(self.assignments) or 'the same seed on both sides'}"
         frames = frames_with_insides(model) if self.insides else model.frames()
         first = next(frames)  # now, since it may compile, and a window would wait for it
         return FrameSource(

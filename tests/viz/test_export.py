@@ -103,6 +103,8 @@ def test_an_svg_is_shapes_and_text_and_a_users_text_stays_text(recorded, tmp_pat
     export([replace(recorded(), description=odd)], tmp_path / "a.svg", Look(), Cut(stop=9))
     parts = list(ElementTree.parse(tmp_path / "a.svg").iter())
     assert not [part for part in parts if part.tag.endswith(("image", "script"))]
+    clips = [float(part.get("height")) for part in parts if part.tag.endswith("rect")]
+    assert min(clips) > 500  # the board's, which would hide it if it were upside down
     assert {odd, "Suspicion", "seed 0  ·  step 9"} <= {part.text for part in parts}
 
 

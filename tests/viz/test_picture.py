@@ -127,8 +127,8 @@ def test_none_of_these_and_a_users_long_name_fit(recorded, view):
     frames = (replace(frame, minds=(mind,) * 5) for frame in source.frames)
     setup = replace(source.setup, believed_types=names)
     words = view(replace(source, setup=setup, frames=frames)).words()
-    assert "none of these  90%" in words
-    assert "RatherCautiousFlanker  80%" in words
+    assert "none of these 90%" in words
+    assert "RatherCautiousFlanker 80%" in words
 
 
 @pytest.mark.parametrize("name", ["paper", "pursuit", "task pursuit"])
@@ -355,7 +355,8 @@ def test_a_users_own_meaning_of_a_key_is_not_drawn(recorded, view):
             replace(frame, minds=tuple({**mind, **plans} for mind in frame.minds))
             for frame in source.frames
         )
-        return view(replace(source, frames=frames)).at(2).pixels()
+        return view(replace(source, frames=frames), selected=0).at(12).pixels()
 
     odd = {"target": (3, 4), "route": "home", "visits": np.ones((20, 20))}
+    odd |= dict.fromkeys(["cloud", "futures", "hits", "foreseen", "steps_left"], 3)
     assert not differ(with_plans(odd), with_plans(dict.fromkeys(odd)))

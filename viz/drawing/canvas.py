@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from importlib.util import find_spec
+from math import floor
 from pathlib import Path
 from typing import Any, Literal
 
@@ -67,9 +68,11 @@ class Canvas(ABC):
         return colour.light if self.is_light else colour.dark
 
     def pixels(self, box: FRect) -> Rect:
+        """Halves round up: rounding to even would lose some lines of one pixel."""
         scale = self.scale
-        left, top = round(box.x * scale), round(box.y * scale)
-        return Rect(left, top, round(box.right * scale) - left, round(box.bottom * scale) - top)
+        left, top = floor(box.x * scale + 0.5), floor(box.y * scale + 0.5)
+        right, bottom = floor(box.right * scale + 0.5), floor(box.bottom * scale + 0.5)
+        return Rect(left, top, right - left, bottom - top)
 
     @contextmanager
     def clipped(self, box: FRect) -> Iterator[None]:

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import BoxStyle, PathPatch
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Bbox, TransformedBbox
+from matplotlib.transforms import Affine2D, Bbox
 from numpy.typing import NDArray
 from pygame import FRect, Rect
 
@@ -86,8 +86,9 @@ class VectorCanvas(Canvas):
     def _add(self, part: PathPatch | Text) -> None:
         part.set(transform=self.transform, zorder=0)  # all alike, so that later ones lie on top
         if self.clip != self.area:
-            corners = Bbox([self.clip.bottomleft, self.clip.topright])
-            part.set_clip_box(TransformedBbox(corners, self.transform))
+            part.set_clip_box(
+                Bbox(self.transform.transform([self.clip.bottomleft, self.clip.topright]))
+            )
         self.figure.add_artist(part)
 
     def _hex(self, colour: Colour) -> str:

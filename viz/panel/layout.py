@@ -40,6 +40,8 @@ def split(
     panel = min(max(share * area.w, 320), WIDEST_COLUMN)
     beside = board(area.w - panel - 2 * GAP, area.h)
     above = board(area.w, area.h - max(0.8 * share * area.h, LEAST_BELOW))
+    if 0.7 * NARROWEST_COLUMN < area.w - above.w - 2 * GAP < NARROWEST_COLUMN:  # make room for one
+        above = board(area.w - NARROWEST_COLUMN - 2 * GAP - 1, area.h)
     stage = max(beside, above, key=lambda box: box.w)
     left, top = stage.right + 2 * GAP, stage.bottom + below(stage.w) + GAP
     right = FRect(left, area.y, area.right - left, area.h)

@@ -75,12 +75,15 @@ def shares(canvas: Canvas, box: FRect, question: Question) -> None:
         canvas.box(part, question.colour(answer))
     name, room = brief(question.answers[question.likeliest]), box.w - length - 8
     canvas.hint(box, name)
-    figure = f" {question.probabilities.max():.0%}"
-    words = FRect(box.x + length + 8, box.y, room - canvas.width_of(figure, 12), box.h)
-    taken = canvas.text(name, words, 12).w / canvas.scale
+    figure = f"{question.probabilities.max():.0%}"
+    words = FRect(box.x + length + 8, box.y, room - canvas.width_of(figure, 12) - 4, box.h)
+    taken = canvas.text(name, words, 12).w / canvas.scale + 4
     canvas.text(figure, words.move_to(x=words.x + taken, w=room - taken + 1), 12)
 
 
 def keys_of(question: Question) -> list[Key]:
-    names = enumerate(question.answers)
-    return [Key(style.SQUARE, question.colour(answer), brief(name)) for answer, name in names]
+    """Of many answers a line holds only some, so the likeliest come first."""
+    order = list(range(len(question.answers)))
+    if len(order) > FEW:
+        order.sort(key=lambda answer: -question.probabilities[answer])
+    return [Key(style.SQUARE, question.colour(it), brief(question.answers[it])) for it in order]

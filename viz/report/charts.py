@@ -194,9 +194,11 @@ def _along_names(axes: Axes, chart: Chart, panel: Panel) -> Handles:
         handles[each.style] = axes.errorbar(
             each.mean, rows, xerr=each.bars, **_look(each.style, linestyle="")
         )
-    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.set_yticks(range(len(places)), [textwrap.fill(str(place), 32) for place in places])
     axes.set(xlabel=panel.y_label, ylabel=chart.x_label, xscale=chart.scale)
+    axes.xaxis.set_major_locator(
+        MaxNLocator(5, steps=[1, 2, 5, 10])
+    )  # after the scale, which resets it
     axes.set_ylim(len(places) - 0.5, -0.5)
     return handles
 

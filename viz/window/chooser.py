@@ -121,10 +121,10 @@ class Chooser(Page):
             place = FRect(stage.x, stage.bottom + 4 + LINE * number, stage.w, LINE)
             canvas.text(words, place, 11, style.MUTED)
         if opening := self.openings.get(name):
-            place = canvas.pixels(FRect((0, 0), opening.artist.size).fit(stage))
-            if name not in self._pictures or self._pictures[name].size != place.size:
-                self._pictures[name] = self._picture(opening, place.size)
-            canvas.surface.blit(self._pictures[name], place)
+            spot = canvas.pixels(FRect((0, 0), opening.artist.size).fit(stage))
+            if name not in self._pictures or self._pictures[name].size != spot.size:
+                self._pictures[name] = self._picture(opening, spot.size)
+            canvas.surface.blit(self._pictures[name], spot)
         else:
             canvas.text("drawing…", stage, 11, style.MUTED, "center")
 

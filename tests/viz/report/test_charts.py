@@ -1,4 +1,5 @@
 import io
+from itertools import pairwise
 
 import numpy as np
 from PIL import Image
@@ -56,3 +57,11 @@ def test_a_counts_interval_stops_at_zero():
     series = Series("a", [0, 1], np.array([0.25, 2.0]), np.array([0.5, 0.5]), 0, floor=0)
     (axes,) = lay_out(Chart("", "", "x", [Panel("", "y", [series])], curves=True)).axes
     assert axes.collections[0].get_paths()[0].vertices[:, 1].min() == 0
+
+
+def test_wide_numbers_under_narrow_panels_do_not_collide():
+    series = Series("a", ["a rather long name"], np.array([-1000.0]), np.array([7500.0]), 0)
+    figure = lay_out(Chart("", "", "", [Panel("", name, [series]) for name in "xy"]))
+    figure.draw_without_rendering()
+    boxes = [label.get_window_extent() for label in figure.axes[1].get_xticklabels()]
+    assert all(left.x1 + 8 < right.x0 for left, right in pairwise(boxes))

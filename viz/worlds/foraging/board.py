@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -80,7 +80,7 @@ class ForagingBoard:
 
         def outline(parameters: Sequence[float]) -> list[Spot]:
             _, radius, angle = parameters
-            corners = _cone(round(angle, 2), self.ahead[seat]) * (radius * reach * lens.cell)
+            corners = _cone(round(angle, 3), self.ahead[seat]) * (radius * reach * lens.cell)
             return list((corners + lens.spot(x, y)).tolist())
 
         with canvas.clipped(lens.visible):
@@ -154,7 +154,7 @@ class ForagingBoard:
         return bool(self.instant.belief["explored"][y * self.setup.size[0] + x])
 
 
-@cache
+@lru_cache(maxsize=1024)
 def _cone(angle: float, ahead: Spot) -> Floats:
     """Its corners, at a radius of 1."""
     rim = style.turned(style.arc(-angle / 2, angle), *ahead)
@@ -198,7 +198,8 @@ def target(instant: Instant, setup: ForagingSetup, seat: int) -> Item | None:
 
 def errands(instant: Instant, setup: ForagingSetup) -> list[tuple[Item, float]]:
     """The items that an inspected `task-uct` weighed, each with its steps to the finish."""
-    if (seat := instant.selected) is None or "steps_left" not in (plan := instant.plan(seat)):
+    plan = {} if instant.selected is None else instant.plan(instant.selected)
+    if not all(np.ndim(plan.get(key, 0)) == 1 for key in ("errands", "steps_left")):
         return []
     weighed = sorted(zip(plan["steps_left"].tolist(), plan["errands"].tolist(), strict=True))
     best = {item: steps for steps, item in reversed(weighed)}

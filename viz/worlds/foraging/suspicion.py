@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from adhoclab.sim.arrays import Fields
 from adhoclab.sim.foraging.rules import LOAD, NO_ITEM, OFFSETS
 from adhoclab.sim.foraging.setup import ForagingSetup
 from adhoclab.sim.frame import Frame
@@ -22,8 +23,9 @@ def deed(setup: ForagingSetup, before: Frame, frame: Frame, learner: int, seat: 
         return "was out of sight"
     if (item := frame.state["lifted"][seat]) != NO_ITEM:
         words = f"lifted an item of {setup.items[item].weight:.2f}"
-        if np.ndim(hits := frame.minds[learner].get("hits", np.empty(0))) == 2:
-            best, count = hits[seat].argmax(), frame.minds[learner].get("estimators")
+        if _is_oeata(mind := frame.minds[learner]):
+            hits, count = mind["hits"], mind["estimators"]
+            best = hits[seat].argmax()
             of_type = f"{hits[seat, best]} of {count} {brief(setup.believed_types[best])}"
             words += f" that {of_type if hits[seat].any() else 'no'} estimators foresaw"
         return words
@@ -35,24 +37,29 @@ def deed(setup: ForagingSetup, before: Frame, frame: Frame, learner: int, seat: 
     return "loaded an item in vain" if is_item else "loaded at nothing"
 
 
+def _is_oeata(mind: Fields) -> bool:
+    return "estimators" in mind and np.ndim(mind.get("hits", 0)) == 2
+
+
 def reasons(setup: ForagingSetup, before: Frame, frame: Frame, learner: int) -> Iterator[Reason]:
     old, new = before.minds[learner], frame.minds[learner]
     if "adversary" not in old or "adversary" not in new:
         return
+    is_bayes = np.shape(new.get("foreseen", ())) == (len(setup.seats),)
     changes = np.asarray(new["adversary"]) - old["adversary"]
     for seat in np.flatnonzero(abs(changes) >= NOTABLE).tolist():
         was, now = old["adversary"][seat], new["adversary"][seat]
         words = deed(setup, before, frame, learner, seat)
-        foreseen = new["foreseen"][seat] if "foreseen" in new else np.nan
+        foreseen = new["foreseen"][seat] if is_bayes else np.nan
         if words.startswith("lifted"):
             words += ", so it is cleared" * bool(now < CLEARED)
-        elif "hits" in new:  # OEATA-A learns from pickups alone
+        elif _is_oeata(new):  # OEATA-A learns from pickups alone
             still = "still had no pickup that fits a type"
             words = f"{still}, while another agent lifted" if now > was else "shared the doubt"
         elif now > was and foreseen < UNFORESEEN and words.startswith("went"):
             words += ", away from every likely target"
         elif now < was and foreseen > FORESEEN:
             words += ", as a teammate would"
-        elif "foreseen" in new:
+        elif is_bayes:
             words += f", which suits {'an adversary' if now > was else 'a teammate'} better"
         yield Reason(frame.step, (seat,), words, SUSPICION, was, now)
