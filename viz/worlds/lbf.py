@@ -19,7 +19,7 @@ _DIM = style.mix(style.FLOOR, style.SHADOW, 0.5)
 class LbfArtist(Artist):
     setup: LbfSetup
     moves = tuple(zip(RIGHT.tolist(), DOWN.tolist(), strict=True))
-    overlays = (Overlay.ROUTES, Overlay.SEARCH, Overlay.TRAILS, Overlay.FOG)
+    overlays = (Overlay.ROUTES, Overlay.SEARCH, Overlay.FUTURES, Overlay.TRAILS, Overlay.FOG)
     reward_title = "Return"
     most_reward = 1
     riddle = "Collect the food. Load it together with the others, if it is too much for you."
@@ -53,6 +53,7 @@ class LbfArtist(Artist):
                 painter.stamp(style.OUTLINE, target, 0.5, style.BLUE, probability)
         if not hidden.any():
             painter.effects(instant, style.YELLOW)
+        painter.futures(instant)
         painter.search(instant, cells, self.moves)
         for seat, (x, y) in enumerate(cells):
             if hidden[positions[seat, 1], positions[seat, 0]]:
