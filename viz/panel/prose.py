@@ -55,7 +55,7 @@ def headline(canvas: Canvas, artist: Artist, instant: Instant, is_narrow: bool) 
         rest += [(words, style.MUTED) for it in lines for words in canvas.wrapped(it, width, 12)]
         rest = rest[: int((box.h - 34) / LINE)]
         line = FRect(box.x + 14, box.centery - 13 - LINE * len(rest) / 2, width, 25)
-        size = min(max(19 * 0.96 * width / canvas.width_of(title, 19, True), 11), 19)
+        size = min(max(19 * 0.96 * width / canvas.width_of(title, 19, True), 10), 19)
         canvas.text(title, line, size, bold=True)
         for number, (words, colour) in enumerate(rest):
             canvas.text(words, FRect(line.x, line.bottom + LINE * number, width, LINE), 12, colour)
