@@ -7,7 +7,7 @@ demo: .venv/installed
 	$(BIN)/adhoclab watch foraging-best --or-export demo.gif
 
 test: .venv/installed-dev
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadgroup
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check

@@ -1,4 +1,5 @@
 import os
+import re
 
 import pytest
 from hypothesis import settings
@@ -10,6 +11,17 @@ os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 # Seeded and quick. No deadline, since the first example may have to compile.
 settings.register_profile("adhoclab", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("adhoclab")
+
+APART = re.compile("pursuit|lbf|matrix|network|experiments|test_plain|test_compiled|test_search")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """With `-n 2`, one process takes foraging and the other the rest, so little compiles twice."""
+    for item in items:
+        item.add_marker(
+            pytest.mark.xdist_group("rest" if APART.search(item.nodeid) else "foraging")
+        )
 
 
 @pytest.fixture
