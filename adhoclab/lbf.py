@@ -20,17 +20,10 @@ class LbfAgent:
     """A learner for one episode. Its own seat is the scenario's, whichever it has outside."""
 
     def __init__(self, scenario: Lbf, seed: int) -> None:
-        setup, learner = scenario.draw(seed), scenario.learner
+        setup = scenario.draw(seed)
         if not setup.seats_of(Role.LEARNER):
             raise BadInputError("the scenario has no learner to play")
-        policy = scenario.types.get(learner.policy) or scenario.catalogue("learner").load(
-            learner.policy
-        )
-        estimator = learner.estimator or getattr(policy, "default_estimator", None) or "prior"
-        if any(
-            getattr(it, "informed", 0)
-            for it in (policy, scenario.catalogue("estimator").load(estimator))
-        ):
+        if _is_informed(scenario):
             raise BadInputError("an informed policy or estimator needs the truth of our own world")
         self.seat = setup.seats_of(Role.LEARNER)[0]
         self.policy = seated(scenario, Truth(setup), self.seat, seed)
@@ -61,11 +54,19 @@ class LbfAgent:
         return self.policy.mind()
 
 
+def _is_informed(scenario: Lbf) -> bool:
+    learner = scenario.learner
+    name = getattr(scenario.types.get(learner.policy), "class", learner.policy)
+    policy = scenario.catalogue("learner").load(name)
+    name = learner.estimator or getattr(policy, "default_estimator", None) or "prior"
+    estimator = scenario.catalogue("estimator").load(name)
+    return any(getattr(each, "informed", False) for each in (policy, estimator))
+
+
 def lbf_agent(name: Source, seed: int = 0, overrides: Overrides | None = None) -> LbfAgent:
     """Our best learner, for one episode of the task with this id, in any lbforaging environment."""
     scenario = load_lbf(name, overrides)
-    if not {"types", "lineup"} & (
-        scenario.learner.model_fields_set | scenario.teammates.model_fields_set
-    ):
+    given = scenario.learner.model_fields_set | scenario.teammates.model_fields_set
+    if not given & {"types", "lineup"}:  # nothing is known of whom it will meet
         scenario = load_lbf(scenario, {"learner.types": ["stranger"]})
     return LbfAgent(scenario, checked_seed(seed))

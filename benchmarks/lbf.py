@@ -103,5 +103,5 @@ def teams(episodes):
 
 
 if __name__ == "__main__":
-    table, episodes = {"strangers": (strangers, 40), "team": (teams, 100)}[sys.argv[1]]
+    table, episodes = {"strangers": (strangers, 40), "team": (teams, 80)}[sys.argv[1]]
     table(int(sys.argv[2]) if sys.argv[2:] else episodes)

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from adhoclab.sim.episode import Episode
     from adhoclab.sim.lbf.rules import State
 
+_ABOUT = "Level-based foraging by the rules of lbforaging"
 _ID = re.compile(
     r"foraging(?:-(#)s)?-(#)x(#)-(#)p-(#)f(-coop)?-v3".replace("#", "[0-9]{1,9}"), re.I
 )
@@ -38,7 +39,7 @@ class Lbf(LbfScenario):
             return None
         sight, height, width, players, foods = (it and int(it) for it in match.groups()[:5])
         table = {"size": [width, height], "players": players, "foods": foods, "sight": sight}
-        return {"world": "lbf", "description": name, "coop": bool(match[6]), **table}
+        return {"world": "lbf", "description": _ABOUT, "coop": bool(match[6]), **table}
 
     def build(self, seed: int) -> "Episode[Any]":
         from adhoclab.scenarios.builder import build
