@@ -47,6 +47,23 @@ class GridPlayer(Player, Piece):
     model: "GridEpisode[Any]"
 
 
+class Collectable(Piece):
+    """A food that is still on the board."""
+
+    def __init__(self, model: "GridEpisode[Any]", item: int) -> None:
+        super().__init__(model)
+        self._item = item
+
+    @fixed
+    def item(self) -> int:
+        """Its number among the set-up's items."""
+        return self._item
+
+    @fixed
+    def role(self) -> str:
+        return "food"
+
+
 def _refuse(*_: Any) -> NoReturn:
     raise RuntimeError("the board's cells and obstacles are fixed: they are up to the scenario")
 

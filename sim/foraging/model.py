@@ -16,7 +16,7 @@ from adhoclab.sim.frame import Role
 from adhoclab.sim.grid import EMPTY, Grid, Point, make_grid
 from adhoclab.sim.player import fixed
 from adhoclab.sim.policy import Policy, Transition
-from adhoclab.sim.space import GridEpisode, GridPlayer, Piece
+from adhoclab.sim.space import Collectable, GridEpisode, GridPlayer
 
 
 class ForagingPlayer(GridPlayer):
@@ -52,23 +52,8 @@ class ForagingPlayer(GridPlayer):
         return self.parameters.angle
 
 
-class Food(Piece):
-    """An item that is still on the board."""
-
+class Food(Collectable):
     model: "ForagingModel"
-
-    def __init__(self, model: "ForagingModel", item: int) -> None:
-        super().__init__(model)
-        self._item = item
-
-    @fixed
-    def item(self) -> int:
-        """Its row in a view's arrays."""
-        return self._item
-
-    @fixed
-    def role(self) -> str:
-        return "food"
 
     @property
     def weight(self) -> float:

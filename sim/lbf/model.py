@@ -15,7 +15,7 @@ from adhoclab.sim.lbf.setup import LbfSetup
 from adhoclab.sim.lbf.view import LbfView, Memory, apparent_actions
 from adhoclab.sim.player import fixed
 from adhoclab.sim.policy import Policy, Transition
-from adhoclab.sim.space import GridEpisode, GridPlayer, Piece
+from adhoclab.sim.space import Collectable, GridEpisode, GridPlayer
 
 
 class LbfPlayer(GridPlayer):
@@ -26,23 +26,8 @@ class LbfPlayer(GridPlayer):
         return self.model.state.players.item(self.seat, LEVEL)
 
 
-class LbfFood(Piece):
-    """A food that is still on the board."""
-
+class LbfFood(Collectable):
     model: "LbfModel"
-
-    def __init__(self, model: "LbfModel", item: int) -> None:
-        super().__init__(model)
-        self._item = item
-
-    @fixed
-    def item(self) -> int:
-        """Its number, in reading order at the start."""
-        return self._item
-
-    @fixed
-    def role(self) -> str:
-        return "food"
 
     @fixed
     def level(self) -> int:
