@@ -47,7 +47,7 @@ def rows() -> Iterator[Row]:
             f"Table and report of {EPISODES:,} saved episodes",
             f"{whole:.2f} s",
             f"{tenth:.2f} s for a tenth, {fixed:.2f} s for two",
-            f"{whole / tenth:.1f}× (target at most 10×)",
+            f"{whole / tenth:.1f}×",
         )
 
 
@@ -63,7 +63,7 @@ def full_rows() -> Iterator[Row]:
             f"Peak memory of a batch of {FULL:,} episodes",
             f"{two.megabytes:.0f} MB",
             f"{tenth.megabytes:.0f} MB for a tenth",
-            f"{two.megabytes / tenth.megabytes:.2f}× (target about 1×)",
+            f"{two.megabytes / tenth.megabytes:.2f}×",
         )
 
 
@@ -72,14 +72,14 @@ def _compared(folder: Path, episodes: int, one: Cost, two: Cost) -> Iterator[Row
         f"A batch of {episodes:,} short pursuit episodes on two workers",
         f"{two.wall:.1f} s",
         f"{one.wall:.1f} s on one",
-        f"{one.wall / two.wall:.2f}× (target 1.8×)",
+        f"{one.wall / two.wall:.2f}×",
     )
     inside = Results(folder / "two").cpu_seconds
     yield (
         "Its CPU time outside the episodes, report included",
         f"{two.cpu - inside:.1f} s",
         f"{two.cpu:.1f} s in all",
-        f"{1 - inside / two.cpu:.0%} (target at most 20%)",
+        f"{1 - inside / two.cpu:.0%}",
     )
 
 

@@ -15,7 +15,6 @@ SIZES = ((20, 7, 20), (64, 50, 200))  # side, agents, items
 ROUNDS = 3  # the sides take turns, so that a busy spell falls on all of them
 SECONDS = 0.8  # of each turn
 MAX_STEPS = 1000
-TARGET = 5
 
 Step = Callable[[], None]
 
@@ -101,7 +100,7 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
                 f"`{door}`, {side}×{side}, {agents} agents, {items} items",
                 f"{rate:,.0f} steps/s",
                 f"lbforaging: {theirs:,.0f} steps/s",
-                f"{rate / theirs:.1f}× (target {TARGET}×)",
+                f"{rate / theirs:.1f}×",
             )
 
 

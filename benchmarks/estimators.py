@@ -28,7 +28,7 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
                 f"`{name}` update, 20 / 50 items",
                 " / ".join(f"{update * 1e3:.2f}" for update, _ in times) + " ms",
                 "one search: " + " / ".join(f"{search * 1e3:.2f}" for _, search in times) + " ms",
-                " / ".join(f"{update / search:.2f}×" for update, search in times) + " (at most 1×)",
+                " / ".join(f"{update / search:.2f}×" for update, search in times),
             )
 
 

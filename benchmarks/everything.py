@@ -14,6 +14,7 @@ ON_ONE_CORE = [
     "estimators",
     "environments",
     "pursuit",
+    "own_types",
     "matrix",
     "startup",
     "viewer",
@@ -29,7 +30,7 @@ def measure(topic: str) -> None:
 
 
 if __name__ == "__main__":
-    print("| Path | Ours | Beside | Ratio (target) |\n|---|---|---|---|")
+    print("| Path | Ours | Beside | Ratio |\n|---|---|---|---|")
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     for name in ON_ONE_CORE:

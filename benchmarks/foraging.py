@@ -91,16 +91,16 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
             "Foraging search, 20×20, 7 agents, 20 items",
             f"{usual / 1e6:.1f} M steps/s",
             f"{kind}: {peer / 1e6:.2f} M, batch {batch}",
-            f"{usual / peer:.1f}× (10×)",
+            f"{usual / peer:.1f}×",
         )
-    ratio = f"{crowded / usual:.2f}× (0.6×)"
+    ratio = f"{crowded / usual:.2f}×"
     yield "Foraging search, 100 items", f"{crowded / 1e6:.1f} M steps/s", "20 items", ratio
     for name, (rate, megabytes) in tenfold.items():
         yield (
             f"Foraging search, 64×64, 50 agents, 200 items{name}",
             f"{1e9 / rate:,.0f} ns a step; {megabytes:.0f} MB",
             f"7 agents: {1e9 / usual:.0f} ns",
-            f"{usual / rate:.1f}× (at most 7.1×; 1 GB)",
+            f"{usual / rate:.1f}×",
         )
     ours = f"{share:.0%} in searches; {memory:.0f} MB"
     yield "An episode of the paper's setting", ours, "", "(80%; 500 MB)"

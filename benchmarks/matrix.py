@@ -39,7 +39,7 @@ def _trials(policy: str) -> float:
 
 
 def _row(path: str, seconds: float, budget: float) -> tuple[str, str, str, str]:
-    return path, f"{seconds:.2g} s", f"budget {budget:g} s", f"{budget / seconds:.1f}× (target 1×)"
+    return path, f"{seconds:.2g} s", f"budget {budget:g} s", f"{budget / seconds:.1f}×"
 
 
 if __name__ == "__main__":

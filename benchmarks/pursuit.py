@@ -62,15 +62,15 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
     peer, compiled_peer = pouct_rate(ROCK_SAMPLE), pouct_rate(ROCK_SAMPLE_IN_CYTHON)
     against = f"pomdp-py {peer / 1e6:.2f} M, or {compiled_peer / 1e6:.2f} M in Cython"
 
-    def row(path: str, rate: float, target: str = "") -> tuple[str, str, str, str]:
-        ratios = f"{rate / peer:.0f}×, or {rate / compiled_peer:.1f}×{target}"
+    def row(path: str, rate: float) -> tuple[str, str, str, str]:
+        ratios = f"{rate / peer:.0f}×, or {rate / compiled_peer:.1f}×"
         return path, f"{rate / 1e6:.2f} M steps/s", against, ratios
 
     greedy = {"teammates.types": ["greedy"]}
-    yield row("`pursuit` search, `greedy` teammates", search_rate("pursuit", greedy), " (10×)")
+    yield row("`pursuit` search, `greedy` teammates", search_rate("pursuit", greedy))
     paper = {**greedy, "learner.rollout": "random", "max_steps": 15}
-    yield row("The same with random rollouts", search_rate("pursuit", paper), " (10×)")
-    yield row("`task-pursuit` search", search_rate("task-pursuit", {}), " (10×)")
+    yield row("The same with random rollouts", search_rate("pursuit", paper))
+    yield row("`task-pursuit` search", search_rate("task-pursuit", {}))
     for name in CLASSIC_TYPES:
         alone = {"teammates.types": [name], "learner.types": [name]}
         yield row(f"`pursuit` search, imagining only `{name}`", search_rate("pursuit", alone))

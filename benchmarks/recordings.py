@@ -44,7 +44,7 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
                 f"{name} a foraging recording of {LONG:,} steps",
                 f"{long:.0f} µs a step",
                 f"{short:.0f} µs at {SHORT} steps",
-                f"{long / short:.2f}× (target about 1×)",
+                f"{long / short:.2f}×",
             )
 
 

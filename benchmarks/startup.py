@@ -21,14 +21,14 @@ def seconds(*arguments: str, cache: str | None = None, repeats: int = 3) -> floa
 
 def rows() -> Iterator[tuple[str, str, str, str]]:
     for command in ("--help", "list"):
-        yield f"`adhoclab {command}`", f"{seconds(command):.2f} s", "", "(0.3 s)"
+        yield f"`adhoclab {command}`", f"{seconds(command):.2f} s", "", ""
     for scenario in ("foraging", "foraging-best", "pursuit", "ecommerce"):
         with tempfile.TemporaryDirectory() as cache:
             one_step = ("run", scenario, "--set", "max_steps=1")
             first = seconds(*one_step, cache=cache, repeats=1)
             warm = seconds(*one_step, cache=cache)
         path = f"To the first step of `{scenario}`, warm / first ever"
-        yield path, f"{warm:.1f} / {first:.0f} s", "", "(2.5 / 30 s)"
+        yield path, f"{warm:.1f} / {first:.0f} s", "", ""
 
 
 if __name__ == "__main__":

@@ -82,7 +82,7 @@ def _drawing(name: str, request: Request) -> Iterator[tuple[str, str, str, str]]
             f"Window, {name}, all overlays, {width}×{height}, off screen",
             f"{rate:.0f} frames/s; 95% within {seconds[189] * 1000:.1f} ms",
             "60 frames/s",
-            f"{rate / 60:.1f}× (target 1×)",
+            f"{rate / 60:.1f}×",
         )
 
 
@@ -94,7 +94,7 @@ def _scrubbing(path: Path) -> tuple[str, str, str, str]:
         f"Scrubbing a {last}-step recording, the slowest of 100 jumps",
         f"{slowest * 1000:.0f} ms",
         "100 ms, which feels instant",
-        f"{0.1 / slowest:.1f}× (target 1×)",
+        f"{0.1 / slowest:.1f}×",
     )
 
 
@@ -123,7 +123,7 @@ def _exporting(path: Path) -> Iterator[tuple[str, str, str, str]]:
             f"Export to a 640×360 GIF, {name}, {LONG} steps",
             f"{long:.0f} {unit}",
             f"{short:.0f} {unit} at {SHORT} steps",
-            f"{long / short:.2f}× (target about 1×)",
+            f"{long / short:.2f}×",
         )
 
 
