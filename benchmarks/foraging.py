@@ -103,7 +103,7 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
             f"{usual / rate:.1f}×",
         )
     ours = f"{share:.0%} in searches; {memory:.0f} MB"
-    yield "An episode of the paper's setting", ours, "", "(80%; 500 MB)"
+    yield "An episode of the paper's setting", ours, "", ""
 
 
 if __name__ == "__main__":
