@@ -17,11 +17,14 @@ APART = re.compile("pursuit|lbf|matrix|network|experiments|test_plain|test_compi
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """With `-n 2`, one process takes foraging and the other the rest, so little compiles twice."""
+    """With `-n 2`, one process takes foraging and the other the rest, so little compiles twice.
+
+    The viewer's files need every world, so they come last and go to whichever is free.
+    """
     for item in items:
-        item.add_marker(
-            pytest.mark.xdist_group("rest" if APART.search(item.nodeid) else "foraging")
-        )
+        group = "rest" if APART.search(item.nodeid) else "foraging"
+        is_viewer = item.nodeid.startswith("tests/viz/")
+        item.add_marker(pytest.mark.xdist_group(item.path.stem if is_viewer else group))
 
 
 @pytest.fixture
