@@ -9,9 +9,9 @@ import numpy as np
 
 from adhoclab.agents.foraging.ambush import AMBUSHER
 from adhoclab.agents.foraging.distances import Distances
-from adhoclab.agents.foraging.leaders import F1, F2, L1, L2, L3, L4
+from adhoclab.agents.foraging.leaders import F1, F2, L1, L2, L3, L4, Leader
 from adhoclab.agents.foraging.scene import FORMAT, ForagingScene, make_guesses
-from adhoclab.agents.foraging.walkers import Follower, Walker, aim
+from adhoclab.agents.foraging.walkers import Follower, Teammate, Walker, aim
 from adhoclab.agents.foraging.walking import GREEDY, STATIC, Walking, retarget_all
 from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Scene, predict
 from adhoclab.agents.types.futures import PlainTeam
@@ -131,7 +131,9 @@ class ForagingModels(Models):
 
     def live(self, model: CompiledType, briefing: Briefing[Any], truth: Truth) -> Policy[Any]:
         if hasattr(model, "choose"):
-            return Follower(briefing, truth, model)
+            # Asking whom a leader follows would cost a compiled call at every idle step.
+            leads = isinstance(model, Leader) and not model.follows
+            return (Teammate if leads else Follower)(briefing, truth, model)
         return super().live(model, briefing, truth)
 
     def ask(self, policy: Any, view: ForagingView) -> Floats:
