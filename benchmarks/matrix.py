@@ -5,8 +5,9 @@ from collections.abc import Iterator
 
 import adhoclab
 from adhoclab.scenarios.loading import load_scenario
-from adhoclab.scenarios.matrix.names import LEARNERS
 
+# The generic planners search at every step, which takes minutes for this many trials.
+LEARNERS = ["ol", "ol-printed", "ol-known", "pomdp", "bayes-optimal", "mdp", "q-learning", "random"]
 TRIALS = 250
 SECONDS_A_TRIAL = 0.01
 SECONDS_A_PLAN = 1.0
@@ -20,7 +21,7 @@ LARGE_GAMES = {
 
 
 def rows() -> Iterator[tuple[str, str, str, str]]:
-    for policy in LEARNERS.entries:
+    for policy in LEARNERS:
         path = f"`ecommerce`, {TRIALS} trials of `{policy}`"
         yield _row(path, _trials(policy), TRIALS * SECONDS_A_TRIAL)
     for name, keys in LARGE_GAMES.items():
