@@ -56,6 +56,7 @@ _MODULES = {
     "make_guesses": "adhoclab.agents.foraging.scene",
     "model": "adhoclab.api",
     "parallel_env": "adhoclab.rl",
+    "report": "adhoclab.experiments.remaking",
     "run": "adhoclab.api",
 }
 __all__ = list(_MODULES)

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from adhoclab import __version__
-from adhoclab.cli import batch, check, conform, export, listing, run, show, watch
+from adhoclab.cli import batch, check, conform, export, listing, report, run, show, watch
 from adhoclab.sim.errors import BadInputError
 
 app = typer.Typer(no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
@@ -18,6 +18,7 @@ app.command()(export.export)
 app.command()(check.check)
 app.command()(batch.batch)
 app.command()(batch.reproduce)
+app.command()(report.report)
 app.command()(conform.conform)
 
 

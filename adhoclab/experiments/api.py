@@ -13,20 +13,23 @@ from loky import cpu_count
 from adhoclab.experiments.cluster import Cluster
 from adhoclab.experiments.inline import Definition
 from adhoclab.experiments.jobs import Job
+from adhoclab.experiments.loading import Source
 from adhoclab.experiments.processes import LocalPool
 from adhoclab.experiments.progress import Progress
 from adhoclab.experiments.rehearsal import rehearse
 from adhoclab.experiments.runner import Runner
 from adhoclab.experiments.sources import RESULTS, references
 from adhoclab.experiments.store import (
+    BATCH_LOCK,
     EPISODES,
     REPORT,
+    REPRODUCTION_LOCK,
     Store,
     connect,
     locked,
     refuse_to_overwrite,
 )
-from adhoclab.experiments.sweep import Source, Sweep, load_sweep
+from adhoclab.experiments.sweep import Sweep, load_sweep
 from adhoclab.scenarios.files import EXPERIMENTS, bundled
 from adhoclab.sim.errors import BadInputError
 
@@ -36,7 +39,6 @@ if TYPE_CHECKING:
 
 MAX_WORKERS = 1024
 PAPERS = EXPERIMENTS / "papers"
-BATCH_LOCK, REPRODUCTION_LOCK = ".batch.lock", ".reproduction.lock"
 
 
 def batch(
@@ -74,14 +76,14 @@ def reproduce(
     _check_workers(workers, scheduler)
     if not (folder / REPRODUCTION_LOCK).exists():
         refuse_to_overwrite(folder, [RESULTS, REPORT])
-    from adhoclab.experiments.outputs import write_report
+    from adhoclab.experiments.outputs import REPRODUCED, write_page
 
     with locked(folder, REPRODUCTION_LOCK):
         done = {
             name: _run(sweep, folder / name, workers, scheduler, quiet)
             for name, sweep in sweeps.items()
         }
-        write_report(folder, "The papers, reproduced", [section for _, section in done.values()])
+        write_page(folder, REPRODUCED, [section for _, section in done.values()], {})
     return {name: results for name, (results, _) in done.items()}
 
 
@@ -104,7 +106,8 @@ def _run(
         pool = local if scheduler is None else stack.enter_context(closing(Cluster(scheduler)))
         local.supervisor.start(local.size)
         # pandas and matplotlib load while the workers do, and after bad input has been refused.
-        from adhoclab.experiments import outputs
+        from adhoclab.experiments.outputs import write_episodes, write_section
+        from adhoclab.experiments.report import section_of
         from adhoclab.experiments.results import Results
 
         rehearse(sweep, templates, local.supervisor)
@@ -116,7 +119,9 @@ def _run(
                 Runner(store, templates, pool, progress).run()
             stack.close()
             results = Results(folder)
-            return results, outputs.write_all(store, results)
+            write_episodes(results)
+            write_section(folder, section := section_of(results))
+            return results, section
 
 
 def _templates(sweep: Sweep) -> list[Job]:

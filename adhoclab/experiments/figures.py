@@ -8,10 +8,12 @@ import numpy as np
 import pandas as pd
 
 from adhoclab.experiments.results import Results
-from adhoclab.experiments.schema import STEP, VARIANT, Figure
-from adhoclab.experiments.sweep import Label, Labels, describe, select
+from adhoclab.experiments.schema import SPLIT, STEP, VARIANT, Figure, Presentation
+from adhoclab.experiments.sweep import Label, Labels, describe, grouped, select
+from adhoclab.experiments.wording import words
 from adhoclab.sim.metrics import ERRORS
 from adhoclab.viz.report.charts import REFERENCE, Chart, Panel, Series
+from adhoclab.viz.report.layout import Layout
 
 MAX_POINTS = 1000  # along a curve
 MAX_DEFAULT_PANELS = 6
@@ -24,9 +26,14 @@ def is_effort(metric: str) -> bool:
     return metric.endswith("_seconds") or metric == "simulated_steps"
 
 
+def layout_of(presentation: Presentation, width: float | None = None) -> Layout:
+    return Layout(width or presentation.figure_width, presentation.figure_titles)
+
+
 class Plotter:
     def __init__(self, results: Results) -> None:
         self.labels = results.labels
+        self.presentation = results.presentation
         self.worlds = {settings["world"] for settings in results.settings}
         self.summary = cache(results.summary)
         self.mean_curves = cache(results.mean_curves)
@@ -52,7 +59,8 @@ class Plotter:
 
     def chart(self, figure: Figure) -> Chart:
         numbers = select(self.labels, figure.only)
-        keys = [key for key in self.labels[0] if key != figure.panels]
+        implied = SPLIT if self.presentation.population else None  # by the teammate
+        keys = [key for key in self.labels[0] if key not in (figure.panels, implied)]
         varying = [key for key in keys if len(self._values(key, numbers)) > 1]
         x = figure.x or next(iter(varying + keys), None)
         apart = [key for key in varying if key != x]
@@ -63,23 +71,26 @@ class Plotter:
                 + ("" if figure.at_step is None else f" at step {figure.at_step}"),
                 [
                     replace(series, floor=self._floor(metric))
-                    for series in self._series(figure, metric, x, self._grouped(members, apart))
+                    for series in self._series(
+                        figure, metric, x, grouped(self.labels, apart, members)
+                    )
                 ],
             )
             for metric in figure.metric
             for shared, members in _in_order(
-                self._grouped(numbers, [figure.panels] if figure.panels else [])
+                grouped(self.labels, [figure.panels] if figure.panels else [], numbers)
             )
         ]
-        subject = " and ".join(map(_words, figure.metric)).capitalize()
+        subject = " and ".join(map(words, figure.metric)).capitalize()
         title = figure.title or (f"{subject} by {x}" if x else subject)
         x_label = "" if x in (None, VARIANT) else str(x)
-        return Chart(title, figure.caption, x_label, panels, curves=x == STEP, log=figure.log)
+        layout = layout_of(self.presentation, figure.width)
+        return Chart(title, figure.caption, x_label, panels, x == STEP, figure.log, layout)
 
     def _name(self, figure: Figure, metric: str) -> str:
         """A matrix game's reward is its payoff, and the axis follows a title that says so."""
         says_payoff = self.worlds == {"matrix"} and "payoff" in figure.title.lower()
-        return "payoff" if metric == "reward" and says_payoff else _words(metric)
+        return "payoff" if metric == "reward" and says_payoff else words(metric)
 
     def _floor(self, metric: str) -> float:
         """Counts and probabilities cannot be negative, and so neither can their intervals."""
@@ -90,19 +101,13 @@ class Plotter:
         chosen = self.labels if numbers is None else [self.labels[n] for n in numbers]
         return list(dict.fromkeys(labels[key] for labels in chosen))
 
-    def _grouped(self, numbers: list[int], keys: list[str]) -> list[tuple[Labels, list[int]]]:
-        groups: dict[tuple[Label, ...], list[int]] = {}
-        for number in numbers:
-            groups.setdefault(tuple(self.labels[number][key] for key in keys), []).append(number)
-        return [(dict(zip(keys, key, strict=True)), group) for key, group in groups.items()]
-
     def _series(
         self, figure: Figure, metric: str, x: str | None, groups: list[tuple[Labels, list[int]]]
     ) -> list[Series]:
         if x == STEP:
             references = self._curves(figure.reference or "", figure.until, groups)[:1]
             return self._curves(metric, figure.until, groups) + [
-                replace(each, label=_words(str(figure.reference)), style=REFERENCE)
+                replace(each, label=words(str(figure.reference)), style=REFERENCE)
                 for each in references
             ]
         summary = self.summary(figure.at_step)
@@ -142,7 +147,7 @@ class Plotter:
 
     def _style(self, shared: Labels) -> int:
         """A series' place in the whole sweep, so that it looks the same in every figure."""
-        groups = self._grouped(list(range(len(self.labels))), list(shared))
+        groups = grouped(self.labels, list(shared))
         return [labels for labels, _ in groups].index(shared)
 
 
@@ -151,10 +156,6 @@ def _in_order(groups: list[tuple[Labels, list[int]]]) -> list[tuple[Labels, list
     if any(isinstance(value, str) for shared, _ in groups for value in shared.values()):
         return groups
     return sorted(groups, key=lambda group: [*group[0].values()])
-
-
-def _words(metric: str) -> str:
-    return metric.replace("_", " ")
 
 
 def _legend(shared: Labels) -> str:

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from adhoclab.experiments import worker
 from adhoclab.experiments.jobs import Job
-from adhoclab.experiments.schema import STEP
+from adhoclab.experiments.loading import blaming
 from adhoclab.experiments.supervisor import EpisodeTimeoutError, Supervisor, WorkerDiedError
-from adhoclab.experiments.sweep import Sweep, blaming, describe
-from adhoclab.sim.errors import BadInputError, unknown
+from adhoclab.experiments.sweep import Sweep, check_metrics, describe
+from adhoclab.sim.errors import BadInputError
 
 MAX_BUILD_SECONDS = 10
 
@@ -19,7 +19,7 @@ def rehearse(sweep: Sweep, jobs: Sequence[Job], supervisor: Supervisor) -> None:
     with blaming(sweep.origin):
         for combination, job in zip(sweep.combinations, jobs, strict=True):
             timeout = min(job.timeout or MAX_BUILD_SECONDS, MAX_BUILD_SECONDS)
-            with blaming(describe(combination.labels) or sweep.scenario):
+            with blaming(describe(combination.labels) or sweep.experiment.scenario):
                 try:
                     found = supervisor.call(worker.rehearse, job._replace(timeout=timeout))
                 except (EpisodeTimeoutError, WorkerDiedError):  # the batch will name the seed
@@ -34,9 +34,4 @@ def rehearse(sweep: Sweep, jobs: Sequence[Job], supervisor: Supervisor) -> None:
                 )
             final |= dict.fromkeys(found.final)
             stepwise |= dict.fromkeys(found.stepwise)
-        for number, figure in enumerate(sweep.experiment.figures, 1):
-            over_steps = figure.x == STEP or figure.at_step is not None
-            kind, known = ("per-step metric", stepwise) if over_steps else ("metric", final)
-            for metric in (*figure.metric, figure.reference):
-                if known and metric and metric not in known:
-                    raise BadInputError(f"figures[{number}]: {unknown(kind, metric, known)}")
+        check_metrics(sweep.experiment, final, stepwise)

@@ -1,7 +1,6 @@
 """What a report says of one experiment."""
 
 import json
-import math
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,46 +8,57 @@ from typing import Any
 
 import pandas as pd
 
+from adhoclab import __version__
 from adhoclab.experiments.figures import Plotter, is_effort
+from adhoclab.experiments.population_report import PopulationReport
 from adhoclab.experiments.results import Results
-from adhoclab.experiments.statistics import CONFIDENCE
-from adhoclab.experiments.sweep import Sweep, describe
+from adhoclab.experiments.sweep import describe, watch_command
+from adhoclab.experiments.wording import estimate, finite, p_value, percent, words
 from adhoclab.scenarios.files import SCENARIOS, bundled
 from adhoclab.scenarios.loading import flattened
 from adhoclab.sim.errors import fold
-from adhoclab.viz.report.page import Section, Table, pictures_of
+from adhoclab.viz.report.layout import Drawable
+from adhoclab.viz.report.page import Section, file_name, pictures_of
+from adhoclab.viz.report.tables import Table
 
 MAX_FAILURES_LISTED = 100
 
 
-def section_of(sweep: Sweep, results: Results) -> Section:
-    plotter = Plotter(results)
+def section_of(results: Results) -> Section:
+    shown, plotter = results.presentation, Plotter(results)
     summary = plotter.summary(None)
-    figures = sweep.experiment.figures or plotter.default_figures()
     counts = _counts(summary)
+    charts: list[Drawable] = []
+    tables: list[Table] = []
+    if shown.population:
+        population = PopulationReport(results, shown.population)
+        charts += population.charts()
+        tables += population.tables()
+    charts += map(plotter.chart, shown.figures or (() if charts else plotter.default_figures()))
+    tables += [_means(results, summary, counts), *_tests(results)]
+    tables += [_worst(results), _settings(results)]
+    facts = list(_facts(results, counts))
+    return Section(
+        results.name, shown.description, facts, _failures(results), pictures_of(charts), tables
+    )
+
+
+def _facts(results: Results, counts: dict[int, tuple[int, int]]) -> Iterator[str]:
     played, cut_short = (sum(column) for column in zip(*counts.values(), (0, 0), strict=True))
     seeds = results.seeds
     endings = {0: "None was cut short.", played: "All ran to max_steps."}.get(
         cut_short,
         f"{cut_short:,} were cut short by max_steps, and count with the values they had then.",
     )
-    facts = (
-        f"{played:,} episodes of {sweep.scenario}, on seeds {seeds[0]} to {seeds[-1]} for each of "
+    scenario = results.presentation.scenario or f"the world {results.settings[0]['world']}"
+    yield (
+        f"{played:,} episodes of {scenario}, on seeds {seeds[0]} to {seeds[-1]} for each of "
         f"{len(results.labels):,} combinations. {endings} "
         f"Played by adhoclab {results.version} in {results.cpu_seconds:,.1f} CPU seconds."
     )
-    return Section(
-        sweep.name,
-        sweep.experiment.description,
-        facts,
-        _failures(results),
-        pictures_of([plotter.chart(figure) for figure in figures]),
-        [
-            _means(results, summary, counts),
-            *_tests(results),
-            _worst(sweep, results),
-            _settings(results),
-        ],
+    yield (
+        f"Figures show means. Bars and bands are {percent(results.confidence)} intervals. "
+        "In a curve, an episode that has ended keeps its last value."
     )
 
 
@@ -62,13 +72,13 @@ def _counts(summary: pd.DataFrame) -> dict[int, tuple[int, int]]:
 
 
 def _means(results: Results, summary: pd.DataFrame, counts: dict[int, tuple[int, int]]) -> Table:
-    metrics = [
+    metrics = results.presentation.table_metrics or [
         str(metric)
         for metric, means in summary.groupby("metric", sort=False)["mean"]
         if metric != "finished" and (means.any() or not is_effort(str(metric)))
     ]
     cells = {
-        (number, row["metric"]): _estimate(row["mean"], row["high"] - row["mean"])
+        (number, row["metric"]): estimate(row["mean"], row["high"] - row["mean"])
         for number, row in summary.set_index("combination").iterrows()
     }
     rows = [
@@ -80,38 +90,43 @@ def _means(results: Results, summary: pd.DataFrame, counts: dict[int, tuple[int,
         for number, labels in enumerate(results.labels)
     ]
     keys = list(results.labels[0])
-    note = f"At the last step, ± half of the {CONFIDENCE:.0%} interval (Student's t)."
-    titles = [*keys, "episodes", "cut short", *(metric.replace("_", " ") for metric in metrics)]
-    return Table("Means", note, titles, rows, len(keys), unfolded=True)
+    note = f"At the last step, ± half of the {percent(results.confidence)} interval (Student's t)."
+    titles = [*keys, "episodes", "cut short", *map(words, metrics)]
+    unfolded = not results.presentation.population
+    return Table("Means", note, titles, rows, len(keys), unfolded, name="means")
 
 
 def _tests(results: Results) -> Iterator[Table]:
-    keys = list(results.labels[0])
+    keys, level = list(results.labels[0]), 1 - results.confidence
+    wanted, names = results.presentation.table_metrics, list[str]()
     note = (
-        f"Each row less {results.baseline}, seed by seed, ± half of the {CONFIDENCE:.0%} interval. "
+        f"Each row less {results.baseline}, seed by seed, ± half of the "
+        f"{percent(results.confidence)} interval. "
         "The effect size is Cohen's d of those differences, and p is a two-sided paired t-test's. "
-        f"Holm's p allows for all the tests in this table; * marks it below {1 - CONFIDENCE:.2f}."
+        f"Holm's p allows for all the tests in this table; * marks it below {level:.3g}."
     )
     for metric, tests in results.compare().groupby("metric", sort=False):
-        if is_effort(str(metric)) or not tests["difference"].any():
+        is_telling = tests["difference"].any() and not is_effort(str(metric))
+        if not (metric in wanted if wanted else is_telling):
             continue
         rows = [
             [
                 *map(str, results.labels[number].values()),
                 f"{test['pairs']:,}",
-                _estimate(test["difference"], test["high"] - test["difference"]),
-                _figure(test["effect"], "+.2f"),
-                _p(test["p"]),
-                _p(test["p_holm"]) + (" *" if test["p_holm"] < 1 - CONFIDENCE else ""),
+                estimate(test["difference"], test["high"] - test["difference"]),
+                finite(test["effect"], "+.2f"),
+                p_value(test["p"]),
+                p_value(test["p_holm"]) + (" *" if test["p_holm"] < level else ""),
             ]
             for number, test in zip(tests["combination"], tests.to_dict("records"), strict=True)
         ]
         titles = [*keys, "pairs", "difference", "effect size", "p", "Holm's p"]
-        title = f"Paired tests against {results.baseline}: {str(metric).replace('_', ' ')}"
-        yield Table(title, note, titles, rows, len(keys))
+        title = f"Paired tests against {results.baseline}: {words(str(metric))}"
+        names.append(file_name(f"tests {metric}", names))
+        yield Table(title, note, titles, rows, len(keys), name=names[-1])
 
 
-def _worst(sweep: Sweep, results: Results) -> Table:
+def _worst(results: Results) -> Table:
     def badness(record: dict[str, Any]) -> tuple[bool, float, int]:
         return not record["finished"], -record["reward"], record["steps"]
 
@@ -124,7 +139,8 @@ def _worst(sweep: Sweep, results: Results) -> Table:
     )
     for number, labels in enumerate(results.labels):
         if worst := max(results.records(number), key=badness, default=None):
-            command = sweep.watch_command(name, number, worst["seed"])
+            seed, can_replay = worst["seed"], results.version == __version__
+            command = watch_command(name, labels, seed) if can_replay else f"seed {seed}"
             rows.append([describe(labels), command, f"{worst['steps']:,}", f"{worst['reward']:g}"])
     note = "Cut short before finished, then the least reward, then the most steps."
     return Table(
@@ -160,19 +176,3 @@ def _settings(results: Results) -> Table:
 
 def _assignments(settings: dict[str, Any]) -> str:
     return "; ".join(f"{k} = {json.dumps(v, ensure_ascii=False)}" for k, v in settings.items())
-
-
-def _estimate(mean: float, half: float) -> str:
-    """Rounded to the second digit of the margin."""
-    if not 1e-9 < half < math.inf:
-        return f"{round(mean, 9) + 0:,.6g}"
-    places = max(1 - math.floor(math.log10(half)), 0)
-    return f"{mean:z,.{places}f} ± {half:,.{places}f}"
-
-
-def _figure(value: float, form: str) -> str:
-    return format(value, form) if math.isfinite(value) else "–"
-
-
-def _p(p: float) -> str:
-    return "< 0.0001" if p < 0.0001 else _figure(p, ".2g")

@@ -14,10 +14,13 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from adhoclab.experiments.crossplay import CrossPlay
 from adhoclab.experiments.jobs import unpack
+from adhoclab.experiments.schema import Presentation
 from adhoclab.experiments.statistics import MeanCurve, PairedTest, holm, margin, paired_test
 from adhoclab.experiments.store import connect
 from adhoclab.experiments.sweep import Labels, find_baseline
+from adhoclab.scenarios.loading import validate
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.errors import BadInputError
 
@@ -29,15 +32,18 @@ class Results:
 
     Every table starts with a column for each varied key, then `variant`. It ends with
     `combination`, which is the place of the row's entry in `labels` and `settings`.
+    Keywords replace the experiment's own keys for its report, such as `confidence`.
     """
 
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    def __init__(self, folder: str | os.PathLike[str], **changes: Any) -> None:
         self.folder = Path(folder).absolute()
         with connect(self.folder) as database:
-            name, version, seed, count, baseline = database.execute(
-                "SELECT name, version, seed, episodes, baseline FROM experiment"
-            ).fetchone()
+            row = database.execute("SELECT * FROM experiment").fetchone()
             rows = database.execute("SELECT * FROM combinations ORDER BY 1").fetchall()
+        name, version, seed, count, baseline, *stored = row  # formats 1 and 2 store no more
+        presentation = (json.loads(stored[0]) if stored else {}) | changes
+        self.presentation = validate(Presentation, presentation, str(folder), self.folder)
+        self.confidence = self.presentation.confidence
         self.name: str = name
         self.version: str = version
         self.seeds = range(seed, seed + count)
@@ -85,12 +91,12 @@ class Results:
             return float(database.execute(query, (self.seeds.stop,)).fetchone()[0])
 
     def summary(self, step: int | None = None) -> pd.DataFrame:
-        """A row for each combination and metric: the mean and its 99% interval."""
+        """A row for each combination and metric: the mean and its interval."""
         rows = []
         for number in range(len(self.labels)):
             for metric, values in self._metrics(number, step).items():
                 count, mean, deviation = values.count(), values.mean(), values.std()
-                half = margin(deviation, count)
+                half = margin(deviation, count, self.confidence)
                 rows.append((number, metric, count, mean, mean - half, mean + half, deviation))
         return self._table(rows, ["metric", "episodes", "mean", "low", "high", "sd"])
 
@@ -113,15 +119,22 @@ class Results:
                 differences = (ours - theirs).reindex(columns=ours.columns)
                 for metric, values in differences.items():
                     if values.count():
-                        rows.append(
-                            (number, base, metric, *paired_test(values.dropna().to_numpy()))
-                        )
+                        test = paired_test(values.dropna().to_numpy(), self.confidence)
+                        rows.append((number, base, metric, *test))
         table = self._table(rows, ["baseline", "metric", *PairedTest._fields])
         corrected = table.groupby("metric")["p"].transform(lambda p: holm(p.to_numpy()))
         return table.assign(p_holm=corrected.to_numpy())
 
+    def cross_play(self) -> pd.DataFrame:
+        """A row for each learner and teammate: its mean, the best known, and their ratio."""
+        return self._table(self._cross_play.cells(), ["episodes", "mean", "best", "score"])
+
+    def scores(self) -> pd.DataFrame:
+        """A row for each split, learner and statistic of its scores, with a bootstrap interval."""
+        return pd.DataFrame(self._cross_play.overall(str(self.baseline), self.confidence))
+
     def curves(self) -> pd.DataFrame:
-        """A row for each combination, metric and step: the mean and its 99% interval."""
+        """A row for each combination, metric and step: the mean and its interval."""
         every = [self.mean_curves(number) for number in range(len(self.labels))]
         length = max((len(mean) for curves in every for mean, _ in curves.values()), default=0)
         steps, tables = np.arange(length), []
@@ -138,7 +151,7 @@ class Results:
         for _, curves in self._curves(combination):
             for metric, curve in curves.items():
                 means[metric].add(curve)
-        return {metric: mean.estimate() for metric, mean in means.items()}
+        return {metric: mean.estimate(self.confidence) for metric, mean in means.items()}
 
     def records(self, combination: int, step: int | None = None) -> Iterator[dict[str, Any]]:
         """A combination's episodes in the order of their seeds, at their end or at a step."""
@@ -153,6 +166,13 @@ class Results:
             }
             for seed, curves in self._curves(combination)
         )
+
+    @cached_property
+    def _cross_play(self) -> CrossPlay:
+        if (population := self.presentation.population) is None:
+            raise BadInputError(f"{self.folder}: its experiment has no [population]")
+        metrics = (self._metrics(number, None) for number in range(len(self.labels)))
+        return CrossPlay(population, self.labels, metrics)
 
     def _rows(self, combination: int, columns: str) -> Iterator[Any]:
         query = (

@@ -1,19 +1,23 @@
 """Intervals and paired tests. Arrays hold one estimate in each place."""
 
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
+import scipy
 from scipy.special import stdtr, stdtrit
 
+from adhoclab.experiments.schema import CONFIDENCE
 from adhoclab.sim.arrays import Floats
 
-CONFIDENCE = 0.99
+RESAMPLES = 5000
+MAX_RESAMPLED_VALUES = 2_000_000  # held at a time
 
 
-def margin(deviation: Any, count: Any) -> Any:
+def margin(deviation: Any, count: Any, confidence: float = CONFIDENCE) -> Any:
     """Half the width of Student's interval for a mean. It takes two values to have one."""
     with np.errstate(invalid="ignore", divide="ignore"):
-        return stdtrit(count - 1, (1 + CONFIDENCE) / 2) * deviation / np.sqrt(count)
+        return stdtrit(count - 1, (1 + confidence) / 2) * deviation / np.sqrt(count)
 
 
 class PairedTest(NamedTuple):
@@ -25,7 +29,7 @@ class PairedTest(NamedTuple):
     p: float  # two-sided, by Student's t
 
 
-def paired_test(differences: Floats) -> PairedTest:
+def paired_test(differences: Floats, confidence: float = CONFIDENCE) -> PairedTest:
     count, mean = len(differences), float(differences.mean())
     if count < 2:
         return PairedTest(count, mean, np.nan, np.nan, np.nan, np.nan)
@@ -34,7 +38,7 @@ def paired_test(differences: Floats) -> PairedTest:
     deviation = differences.std(ddof=1)
     with np.errstate(divide="ignore"):
         effect = float(mean / deviation)
-    half = float(margin(deviation, count))
+    half = float(margin(deviation, count, confidence))
     p = float(2 * stdtr(count - 1, -abs(effect) * np.sqrt(count)))
     return PairedTest(count, mean, mean - half, mean + half, effect, p)
 
@@ -45,6 +49,41 @@ def holm(p: Floats) -> Floats:
     corrected = np.full(len(p), np.nan)
     corrected[order] = np.maximum.accumulate(p[order] * np.arange(len(order), 0, -1)).clip(max=1)
     return corrected
+
+
+class Estimate(NamedTuple):
+    score: float
+    low: float
+    high: float
+
+
+def overall_mean(values: Floats) -> Any:
+    return values.mean(axis=-1)
+
+
+def interquartile_mean(values: Floats) -> Any:
+    """The mean of the middle half."""
+    return scipy.stats.trim_mean(values, 0.25, axis=-1)
+
+
+def bootstrap(statistic: Callable[[Floats], Any], values: Floats, confidence: float) -> Estimate:
+    """A statistic of all of `values` [seed, teammate], with its percentile interval.
+
+    Whole seeds are resampled, since the episodes of one seed share a board.
+    """
+    if len(values) < 2:
+        return Estimate(statistic(values.ravel()) if values.size else np.nan, np.nan, np.nan)
+    options: Any = {"random_state": 0}  # as SciPy 1.13 calls it
+    interval = scipy.stats.bootstrap(
+        (np.arange(len(values)),),
+        lambda seeds, axis: statistic(values[seeds].reshape(*seeds.shape[:-1], -1)),
+        n_resamples=RESAMPLES,
+        batch=max(MAX_RESAMPLED_VALUES // values.size, 1),
+        confidence_level=confidence,
+        method="percentile",
+        **options,
+    ).confidence_interval
+    return Estimate(float(statistic(values.ravel())), float(interval.low), float(interval.high))
 
 
 class MeanCurve:
@@ -74,8 +113,8 @@ class MeanCurve:
         self.count += 1
         self.length = max(self.length, length)
 
-    def estimate(self) -> tuple[Floats, Floats]:
+    def estimate(self, confidence: float = CONFIDENCE) -> tuple[Floats, Floats]:
         """The mean at each step, and its margin."""
         sums, squares = (self.running + self.ended.cumsum(axis=1))[:, : self.length]
         variance = (squares - sums**2 / self.count).clip(min=0) / max(self.count - 1, 1)
-        return self.origin + sums / self.count, margin(np.sqrt(variance), self.count)
+        return self.origin + sums / self.count, margin(np.sqrt(variance), self.count, confidence)

@@ -2,7 +2,7 @@
 
 import json
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import starmap
 from pathlib import Path
@@ -14,21 +14,22 @@ from adhoclab.experiments.sources import MIXED, OUTPUT, RESULTS, Source, first_o
 from adhoclab.experiments.sweep import Sweep, describe, encodable
 from adhoclab.sim.errors import BadInputError
 
-EPISODES, REPORT, FIGURES = "episodes.csv", "report.html", "figures"
+EPISODES, REPORT = "episodes.csv", "report.html"
+BATCH_LOCK, REPRODUCTION_LOCK = ".batch.lock", ".reproduction.lock"
 APPLICATION_ID = int.from_bytes(b"ahlb")
-FORMAT = 2
-READABLE_FORMATS = (1, 2)  # they differ only in `sources` and `figures`, which are for resuming
+FORMAT = 3
+READABLE_FORMATS = (1, 2, 3)  # they hold episodes alike
 BUSY_SECONDS = 60  # a reader and the writer wait this long for each other
 
 _TABLES = (
-    "experiment (name TEXT, version TEXT, seed INTEGER, episodes INTEGER, baseline TEXT)",
+    """experiment (name TEXT, version TEXT, seed INTEGER, episodes INTEGER, baseline TEXT,
+        presentation TEXT)""",
     "combinations (combination INTEGER PRIMARY KEY, labels TEXT, settings TEXT)",
     """episodes (combination INTEGER, seed INTEGER, result TEXT, metrics TEXT, curves BLOB,
         seconds REAL, PRIMARY KEY (combination, seed))""",
     """failures (combination INTEGER, seed INTEGER, error TEXT, command TEXT,
         PRIMARY KEY (combination, seed))""",
     "sources (kind TEXT, name TEXT, digest TEXT, path TEXT, PRIMARY KEY (kind, name))",
-    "figures (file TEXT, digest TEXT, PRIMARY KEY (file, digest))",
 )
 _NOT_OURS = {"SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"}
 
@@ -96,10 +97,11 @@ class Store:
             self.pinned = {source.key: source for source in rows}
             if source := self._first_changed(templates):
                 raise self.refusal(source)
-            baseline = json.dumps(sweep.experiment.baseline, default=str)
+            baseline = json.dumps(sweep.experiment.baseline, default=_plain)
+            presentation = json.dumps(sweep.experiment.presentation(), default=_plain)
             database.execute(
-                "UPDATE experiment SET name = ?, episodes = ?, baseline = ?",
-                (encodable(sweep.name), len(sweep.seeds), baseline),
+                "UPDATE experiment SET name = ?, episodes = ?, baseline = ?, presentation = ?",
+                (encodable(sweep.name), len(sweep.seeds), baseline, presentation),
             )
 
     def count(self) -> int:
@@ -147,15 +149,6 @@ class Store:
             database.executemany("REPLACE INTO sources VALUES (?, ?, ?, ?)", sources)
         self.unsaved = []
 
-    def figures(self) -> set[tuple[str, str]]:
-        """The name and digest of each file that a batch has put among the figures."""
-        return set(self.database.execute("SELECT * FROM figures"))
-
-    def set_figures(self, figures: Collection[tuple[str, str]]) -> None:
-        with self.database as database:
-            database.execute("DELETE FROM figures")
-            database.executemany("INSERT INTO figures VALUES (?, ?)", figures)
-
     def _hold(self, sources: list[Source]) -> None:
         self.pinned |= {source.key: source for source in sources}
         self.unsaved += sources
@@ -182,6 +175,8 @@ class Store:
         version, seed = self.database.execute("SELECT version, seed FROM experiment").fetchone()
         if version != __version__:
             return f"played by adhoclab {version}, not {__version__}"
+        if self.database.execute("PRAGMA user_version").fetchone() != (FORMAT,):
+            return "played by earlier code of adhoclab"
         if seed != self.sweep.seeds.start:
             return f"its first seed is {seed}, not {self.sweep.seeds.start}"
         stored = self.database.execute("SELECT * FROM combinations ORDER BY 1").fetchall()
@@ -219,6 +214,10 @@ def _first_change(old: Any, new: Any, path: tuple[str, ...] = ()) -> str | None:
         return next(filter(None, changes), None)
     is_same = json.dumps(old, sort_keys=True) == json.dumps(new, sort_keys=True)  # as 0 == False
     return None if is_same else f"its {'.'.join(path)} is {old!r}, not {new!r}"
+
+
+def _plain(value: Any) -> Any:
+    return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 def _is_blank(database: sqlite3.Connection) -> bool:

@@ -2,9 +2,7 @@
 
 import json
 import math
-import os
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
@@ -12,23 +10,26 @@ from typing import Any
 
 import oslex
 
+from adhoclab.experiments.loading import Source, blaming, load_experiment
+from adhoclab.experiments.population import seatings
 from adhoclab.experiments.schema import (
     MAX_COMBINATIONS,
     MAX_EPISODES,
+    SPLIT,
     STEP,
+    TEAMMATE,
     VARIANT,
     Experiment,
     Figure,
+    Presentation,
     dotted_key,
 )
-from adhoclab.scenarios.files import EXPERIMENTS, SCENARIOS, bundled, locate, read_toml
-from adhoclab.scenarios.loading import load_scenario, parse_assignment, spelt_out, validate
+from adhoclab.scenarios.loading import load_scenario, parse_assignment, validate
 from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.errors import BadInputError, fold, unknown
 
-Source = str | os.PathLike[str] | Mapping[str, Any]
 Label = str | int | float | bool
-Labels = dict[str, Label]  # a value of each varied key, then the variant
+Labels = dict[str, Label]  # a value of each varied key, then any split and teammate, and variant
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,6 @@ class Sweep:
     name: str
     origin: str  # as messages name it
     experiment: Experiment
-    scenario: str  # as `adhoclab run` finds it from the current folder
     combinations: tuple[Combination, ...]
     seeds: range
 
@@ -53,43 +53,58 @@ class Sweep:
 
     def command(self, combination: int, seed: int) -> str:
         """The shell command that plays one episode again."""
-        words = ["adhoclab", "run", self.scenario, "--seed", str(seed)]
+        words = ["adhoclab", "run", self.experiment.scenario, "--seed", str(seed)]
         for key, value in self.combinations[combination].overrides.items():
             words += ["--set", _assignment(key, value)]
         return oslex.join(words)
 
-    def watch_command(self, folder: str, combination: int, seed: int) -> str:
-        """The shell command that shows one episode of a folder."""
-        words = ["adhoclab", "watch", folder, "--seed", str(seed)]
-        for key, value in self.labels[combination].items():
-            words += ["--where", _assignment(key, value)]
-        return oslex.join(words)
+
+def watch_command(folder: str, labels: Labels, seed: int) -> str:
+    """The shell command that shows one episode of a folder."""
+    words = ["adhoclab", "watch", folder, "--seed", str(seed)]
+    for key, value in labels.items():
+        words += ["--where", _assignment(key, value)]
+    return oslex.join(words)
 
 
 def load_sweep(source: Source, episodes: int | None = None) -> Sweep:
     """`source` is a bundled name, a path or a table. `episodes` replaces the file's own number."""
-    if isinstance(source, Mapping):
-        table, name, origin, folder = dict(source), "experiment", "experiment", Path()
-    else:
-        path = locate(source, EXPERIMENTS, "experiment")
-        table, name, origin, folder = read_toml(path), path.stem, str(source), path.parent
-    if "world" in table:
-        raise BadInputError(f"{origin}: this is a scenario; an experiment names one: scenario = …")
-    experiment = validate(Experiment, table, origin, folder)
+    name, origin, experiment = load_experiment(source)
     if episodes is not None:
-        resized = {"scenario": experiment.scenario, "episodes": episodes}
-        episodes = validate(Experiment, resized, origin, folder).episodes
+        episodes = validate(Experiment, {"episodes": episodes}, origin, Path()).episodes
     seeds = range(experiment.seed, experiment.seed + (episodes or experiment.episodes))
     with blaming(origin):
         _check_size(experiment, len(seeds))
-        scenario = _locate_scenario(experiment.scenario, folder)
-        sweep = Sweep(name, origin, experiment, scenario, _combine(experiment, scenario), seeds)
+        sweep = Sweep(name, origin, experiment, _combine(experiment), seeds)
         with blaming("baseline"):
             find_baseline(sweep.labels, experiment.baseline)
-        for number, figure in enumerate(experiment.figures, 1):
-            with blaming(f"figures[{number}]"):
-                _check_axes(figure, sweep.labels)
+        check_figures(experiment.figures, sweep.labels)
     return sweep
+
+
+def check_figures(figures: Iterable[Figure], labels: Sequence[Labels]) -> None:
+    for number, figure in enumerate(figures, 1):
+        with blaming(f"figures[{number}]"):
+            if figure.x not in (None, STEP, *labels[0]):
+                raise unknown("x", str(figure.x), [STEP, *labels[0]])
+            if figure.panels not in (None, *labels[0]):
+                raise unknown("varied key", str(figure.panels), labels[0])
+            select(labels, figure.only)
+
+
+def check_metrics(shown: Presentation, final: Collection[str], stepwise: Collection[str]) -> None:
+    """Against those of episodes' ends and steps, unless no episode has told what they are."""
+    wanted: list[tuple[str, bool, Iterable[str | None]]] = [
+        (f"figures[{n}]", it.x == STEP or it.at_step is not None, (*it.metric, it.reference))
+        for n, it in enumerate(shown.figures, 1)
+    ]
+    wanted.append(("table_metrics", False, shown.table_metrics or ()))
+    wanted.append(("population", False, [shown.population.metric] if shown.population else []))
+    for place, over_steps, metrics in wanted:
+        kind, known = ("per-step metric", stepwise) if over_steps else ("metric", final)
+        for metric in metrics:
+            if known and metric and metric not in known:
+                raise BadInputError(f"{place}: {unknown(kind, metric, known)}")
 
 
 def find_baseline(labels: Sequence[Labels], wanted: Any) -> Label | None:
@@ -117,6 +132,16 @@ def select(labels: Sequence[Labels], only: Mapping[str, Any]) -> list[int]:
     return numbers
 
 
+def grouped(
+    labels: Sequence[Labels], keys: Sequence[str], numbers: Iterable[int] | None = None
+) -> list[tuple[Labels, list[int]]]:
+    """The values that these keys take, each with the numbers of the combinations that have it."""
+    groups: dict[tuple[Label, ...], list[int]] = {}
+    for number in range(len(labels)) if numbers is None else numbers:
+        groups.setdefault(tuple(labels[number][key] for key in keys), []).append(number)
+    return [(dict(zip(keys, values, strict=True)), group) for values, group in groups.items()]
+
+
 def describe(labels: Labels) -> str:
     """Words say what they are; a number needs its key."""
     return ", ".join(
@@ -130,17 +155,15 @@ def encodable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
 
 
-@contextmanager
-def blaming(place: str) -> Iterator[None]:
-    try:
-        yield
-    except BadInputError as error:
-        raise BadInputError(f"{place}: {error}") from None
-
-
 def _check_size(experiment: Experiment, episodes: int) -> None:
     # Slicing first, since a range can be too long to have a length.
     sizes = [len(values[:MAX_EPISODES]) for values in experiment.vary.values()]
+    if population := experiment.population:
+        sizes.append(len(population.modelled + population.held_out))
+        if not sizes[-1]:
+            raise BadInputError("population: it is empty; list types under modelled or held_out")
+        if not experiment.variants:
+            raise BadInputError("population: name the learners that play beside it in [variants]")
     count = math.prod(sizes) * max(len(experiment.variants), 1)
     if count > MAX_COMBINATIONS:
         raise BadInputError(f"the sweep is over the limit of {MAX_COMBINATIONS:,} combinations")
@@ -151,29 +174,11 @@ def _check_size(experiment: Experiment, episodes: int) -> None:
         )
 
 
-def _locate_scenario(name: str, folder: Path) -> str:
-    if fold(name) in bundled(SCENARIOS):
-        return fold(name)
-    with blaming("scenario"):
-        beside = folder / name
-        if not os.path.isfile(beside) and spelt_out(name):
-            return name
-        return str(locate(beside if os.path.lexists(beside) else name, SCENARIOS, "scenario"))
-
-
-def _combine(experiment: Experiment, source: str) -> tuple[Combination, ...]:
-    variants: list[tuple[Labels, dict[str, Any]]]
-    variants = [({VARIANT: _label(name)}, changes) for name, changes in experiment.variants.items()]
+def _combine(experiment: Experiment) -> tuple[Combination, ...]:
     combinations: dict[tuple[Label, ...], Combination] = {}
     descriptions: set[str] = set()
-    for *values, (named, changes) in product(*experiment.vary.values(), variants or [({}, {})]):
-        varied = dict(zip(experiment.vary, values, strict=True))
-        overrides = {**experiment.set, **changes, **varied}
-        with blaming(f"variant {describe(named)!r}" if named else "settings"):
-            scenario = load_scenario(source, overrides)
-        settings = scenario.settings()
-        labels = {dotted_key(k): _label(_setting(settings, k, v)) for k, v in varied.items()}
-        labels |= named
+    for combination in _combinations(experiment):
+        labels = combination.labels
         if (description := describe(labels)) in descriptions:
             raise BadInputError(f"vary: {description} comes twice")
         if twin := combinations.get(identity := tuple(labels.values())):
@@ -182,8 +187,34 @@ def _combine(experiment: Experiment, source: str) -> tuple[Combination, ...]:
                 "tell them apart with [variants]"
             )
         descriptions.add(description)
-        combinations[identity] = Combination(labels, overrides, scenario)
+        combinations[identity] = combination
     return tuple(combinations.values())
+
+
+def _combinations(experiment: Experiment) -> Iterator[Combination]:
+    """The variant changes fastest, then the teammate."""
+    variants: list[tuple[Labels, dict[str, Any]]]
+    variants = [({VARIANT: _label(name)}, changes) for name, changes in experiment.variants.items()]
+    if experiment.population and (taken := {SPLIT, TEAMMATE} & {*map(dotted_key, experiment.vary)}):
+        raise BadInputError(f"vary: {taken.pop()} is a label of [population], so it cannot vary")
+    for values in product(*experiment.vary.values()):
+        varied = dict(zip(experiment.vary, values, strict=True))
+        columns = [[*_teams(experiment, varied, *variant)] for variant in variants or [({}, {})]]
+        for row in zip(*columns, strict=True):
+            yield from row
+
+
+def _teams(
+    experiment: Experiment, varied: dict[str, Any], named: Labels, changes: dict[str, Any]
+) -> Iterator[Combination]:
+    """A variant beside each teammate of the population, or else as it is."""
+    overrides = {**experiment.set, **changes, **varied}
+    with blaming(f"variant {describe(named)!r}" if named else "settings"):
+        for teammate, seating in seatings(experiment, overrides):
+            scenario = load_scenario(experiment.scenario, overrides | seating)
+            settings = scenario.settings()
+            labels = {dotted_key(k): _label(_setting(settings, k, v)) for k, v in varied.items()}
+            yield Combination({**labels, **teammate, **named}, overrides | seating, scenario)
 
 
 def _setting(settings: Any, key: str, written: Any) -> Any:
@@ -230,11 +261,3 @@ def _find(labels: Sequence[Labels], key: str, wanted: Any) -> Label:
     if (value := _match(labels, key, wanted)) is None:
         raise unknown(key, str(wanted), dict.fromkeys(str(each[key]) for each in labels))
     return value
-
-
-def _check_axes(figure: Figure, labels: Sequence[Labels]) -> None:
-    if figure.x not in (None, STEP, *labels[0]):
-        raise unknown("x", str(figure.x), [STEP, *labels[0]])
-    if figure.panels not in (None, *labels[0]):
-        raise unknown("varied key", str(figure.panels), labels[0])
-    select(labels, figure.only)

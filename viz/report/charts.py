@@ -1,25 +1,24 @@
 """Means with their intervals, drawn for print."""
 
-import io
 import textwrap
-import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogLocator, MaxNLocator
 
 from adhoclab.sim.arrays import Floats
+from adhoclab.viz.report.layout import Layout, wrapped
 
 MAX_SERIES = 24
 MAX_PANELS = 12
 MAX_CATEGORIES = 60
 MAX_TICKS = 10
+NARROWEST_PANEL = 2.1  # inches
 REFERENCE = -1  # the style of a line that is there for scale
 
 Handles = dict[int, Any]  # what the legend shows, by style
@@ -32,24 +31,6 @@ _COLOURS = (
 )
 _DASHES = ("-", "--", "-.", ":", (0, (6, 2, 1, 2, 1, 2)))
 _MARKERS = "osD^vPX"
-_LOOK: Any = {
-    "axes.axisbelow": True,
-    "axes.grid": True,
-    "axes.spines.right": False,
-    "axes.spines.top": False,
-    "axes.titlesize": 10,
-    "errorbar.capsize": 2,
-    "figure.constrained_layout.h_pad": 0.08,
-    "figure.constrained_layout.w_pad": 0.1,
-    "font.size": 9.5,
-    "grid.color": "#E6E6E6",
-    "legend.frameon": False,
-    "lines.markersize": 4.5,
-    "pdf.fonttype": 42,  # journals refuse the default, Type 3
-    "savefig.dpi": 160,
-    "text.parse_math": False,  # a label is text, whatever dollar signs it has
-    "text.usetex": False,
-}
 
 
 @dataclass(frozen=True)
@@ -60,14 +41,17 @@ class Series:
     margin: Floats  # half the interval's width
     style: int
     floor: float = -np.inf  # an interval stops here, as a count's does at 0
+    below: Floats | None = None  # the margin below the mean, where it differs
 
     @property
     def low(self) -> Floats:
-        return np.maximum(self.mean - self.margin, self.floor)
+        return np.maximum(
+            self.mean - (self.margin if self.below is None else self.below), self.floor
+        )
 
     @property
     def bars(self) -> list[Floats]:
-        return [self.mean - self.low, self.margin]
+        return [(self.mean - self.low).clip(min=0), self.margin.clip(min=0)]
 
 
 @dataclass(frozen=True)
@@ -85,6 +69,7 @@ class Chart:
     panels: Sequence[Panel]
     curves: bool = False  # lines in bands, in place of points with bars
     log: bool = False
+    layout: Layout = field(default_factory=Layout)
 
     @property
     def scale(self) -> str:
@@ -97,7 +82,6 @@ class Chart:
         return not any(isinstance(x, str | bool) for x in self.places())
 
     def obstacle(self) -> str | None:
-        """Why it cannot be drawn, if so."""
         most = max(len(panel.series) for panel in self.panels)
         if not most:
             return "No episode has this metric."
@@ -109,46 +93,43 @@ class Chart:
             )
         return None
 
-
-def draw(chart: Chart) -> dict[str, bytes]:
-    """The chart as a file of each kind, by suffix."""
-    with rc_context(_LOOK), warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # a missing glyph or a tight fit still draws
-        figure, files = lay_out(chart), {}
-        for suffix, metadata in (("png", {}), ("pdf", {"CreationDate": None})):
-            figure.savefig(file := io.BytesIO(), format=suffix, metadata=metadata)
-            figure.set_layout_engine("none")  # once is enough
-            files[suffix] = file.getvalue()
-    return files
-
-
-def lay_out(chart: Chart) -> Figure:
-    count, places, numeric = len(chart.panels), chart.places(), chart.is_numeric()
-    columns = 2 if count == 4 else min(count, 3)
-    rows = -(-count // columns)
-    labels = {each.style: each.label for panel in chart.panels for each in panel.series}
-    width = (6.0, 8.6, 10.5)[columns - 1]
-    across = max(int(width * 12 / (max(map(len, labels.values())) + 9)), 1)
-    legend_rows = -(-len(labels) // across)
-    height = 3.0 if numeric else 1 + len(places) * (0.2 + 0.08 * len(labels))
-    figure = Figure((width, 0.5 + rows * height + 0.2 * legend_rows), layout="constrained")
-    plot = _as_curves if chart.curves else _along_numbers if numeric else _along_names
-    handles: Handles = {}
-    alike: dict[str, Axes] = {}  # panels of one metric share its scale
-    for number, panel in enumerate(chart.panels, 1):
-        shared = {"sharey" if numeric else "sharex": alike.get(panel.y_label)}
-        axes = alike[panel.y_label] = figure.add_subplot(rows, columns, number, **shared)
-        axes.set_title(panel.title)
-        handles |= plot(axes, chart, panel)
-        if chart.log:
-            _number_plainly(axes.yaxis if numeric else axes.xaxis)
-    figure.suptitle(textwrap.fill(chart.title, int(width * 10)), fontsize=12)
-    if any(labels.values()):
-        styles = sorted(labels)
-        entries = [handles[style] for style in styles], [labels[style] for style in styles]
-        ncols = -(-len(styles) // legend_rows)
-        figure.legend(*entries, loc="outside lower center", ncols=ncols, handlelength=2.8)
-    return figure
+    def lay_out(self) -> Figure:
+        count, layout, numeric = len(self.panels), self.layout, self.is_numeric()
+        columns = 2 if count == 4 else min(count, 3)
+        width = layout.width or (6.0, 8.6, 10.5)[columns - 1]
+        columns = max(min(columns, int(width / NARROWEST_PANEL)), 1)
+        rows = -(-count // columns)
+        letters = layout.letters(width)
+        labels = {each.style: each.label for panel in self.panels for each in panel.series}
+        labels = dict(zip(labels, wrapped([*labels.values()], letters - 9), strict=True))
+        across = max(letters // (max(map(len, labels.values())) + 9), 1)
+        legend_rows = -(-len(labels) // across)
+        names = wrapped(self.places(), min(letters // (2 * columns), 32)) if not numeric else []
+        name_lines = max((name.count("\n") + 1 for name in names), default=0)
+        each_name = max(0.9 * name_lines, 1 + 0.4 * len(labels))
+        height = layout.line * (5 + len(names) * each_name)
+        if numeric:
+            height = min(max(0.62 * width / columns, 1.7), 3.0) if layout.width else 3.0
+        legend = layout.line * (legend_rows + 1) if any(labels.values()) else 0
+        figure = layout.figure(self.title, width, rows * height + legend)
+        plot = _as_curves if self.curves else _along_numbers if numeric else _along_names
+        handles: Handles = {}
+        alike: dict[str, Axes] = {}  # panels of one metric share its scale
+        for number, panel in enumerate(self.panels, 1):
+            shared = {"sharey" if numeric else "sharex": alike.get(panel.y_label)}
+            axes = alike[panel.y_label] = figure.add_subplot(rows, columns, number, **shared)
+            axes.set_title(textwrap.fill(panel.title, letters // columns))
+            handles |= plot(axes, self, panel)
+            if names:
+                axes.set_yticks(range(len(names)), names)
+            if self.log:
+                _number_plainly(axes.yaxis if numeric else axes.xaxis)
+        if legend:
+            styles = sorted(labels)
+            entries = [handles[style] for style in styles], [labels[style] for style in styles]
+            ncols = -(-len(styles) // legend_rows)
+            figure.legend(*entries, loc="outside lower center", ncols=ncols, handlelength=2.8)
+        return figure
 
 
 def _as_curves(axes: Axes, chart: Chart, panel: Panel) -> Handles:
@@ -194,11 +175,8 @@ def _along_names(axes: Axes, chart: Chart, panel: Panel) -> Handles:
         handles[each.style] = axes.errorbar(
             each.mean, rows, xerr=each.bars, **_look(each.style, linestyle="")
         )
-    axes.set_yticks(range(len(places)), [textwrap.fill(str(place), 32) for place in places])
     axes.set(xlabel=panel.y_label, ylabel=chart.x_label, xscale=chart.scale)
-    axes.xaxis.set_major_locator(
-        MaxNLocator(5, steps=[1, 2, 5, 10])
-    )  # after the scale, which resets it
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))  # the scale resets it
     axes.set_ylim(len(places) - 0.5, -0.5)
     return handles
 

@@ -2,13 +2,14 @@
 
 import re
 from base64 import b64encode
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
-from adhoclab.viz.report.charts import Chart, draw
+from adhoclab.viz.report.layout import Drawable, draw
+from adhoclab.viz.report.tables import Table
 
 MAX_NAME = 80
 
@@ -22,31 +23,26 @@ class Picture:
 
 
 @dataclass(frozen=True)
-class Table:
-    title: str
-    note: str
-    columns: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    text_columns: int  # the rest hold numbers
-    unfolded: bool = False
-
-
-@dataclass(frozen=True)
 class Section:
     title: str
     description: str
-    facts: str
+    facts: Sequence[str]  # paragraphs
     warning: Table | None
     pictures: Sequence[Picture]
     tables: Sequence[Table]
 
 
-def pictures_of(charts: Iterable[Chart]) -> list[Picture]:
+def file_name(title: str, taken: Collection[str]) -> str:
+    name = "-".join(re.findall("[a-z0-9]+", title.lower()))[:MAX_NAME] or "figure"
+    while name in taken:
+        name += f"-{len(taken) + 1}"
+    return name
+
+
+def pictures_of(charts: Iterable[Drawable]) -> list[Picture]:
     pictures: dict[str, Picture] = {}
     for chart in charts:
-        name = "-".join(re.findall("[a-z0-9]+", chart.title.lower()))[:MAX_NAME] or "figure"
-        while name in pictures:
-            name += f"-{len(pictures) + 1}"
+        name = file_name(chart.title, pictures)
         obstacle = chart.obstacle()
         files = {} if obstacle else draw(chart)
         pictures[name] = Picture(name, chart.title, obstacle or chart.caption, files)

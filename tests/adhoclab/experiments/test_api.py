@@ -89,7 +89,7 @@ def test_another_experiments_folder_is_refused(lab, command, capsys, old, new, m
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [("PRAGMA user_version = 3", "format is 3"), ("UPDATE experiment SET version = '0'", "lab 0,")],
+    [("PRAGMA user_version = 4", "format is 4"), ("UPDATE experiment SET version = '0'", "lab 0,")],
 )
 def test_another_versions_results_are_refused(lab, command, capsys, change, message):
     command(*BATCH, "--episodes", "1")
@@ -121,6 +121,7 @@ def test_a_folder_in_use_is_refused(lab, command, capsys):
         ("batch_agents", "nobody", "there is no nobody.py"),
         ("[set]", '[[figures]]\nmetric = "rewards"\n[set]', "did you mean 'reward'"),
         ("[set]", '[[figures]]\nmetric = "steps"\nx = "step"\n[set]', "per-step metric 'steps'"),
+        ("[set]", 'table_metrics = "los"\n[set]', "table_metrics: unknown metric 'los'"),
     ],
 )
 def test_what_only_a_model_shows_is_refused_before_any_work(
@@ -139,6 +140,9 @@ def test_reproduce_leaves_one_report_of_several_experiments(lab, command, rows_o
     assert re.findall('<img alt="(Figure \\w+)', report) == ["Figure 8", "Figure 12a", "Figure 12b"]
     assert len(rows_of("out/scale-tasks")) == 4 * 6 * 2
     assert command(*BATCH) == 2
+    (lab / "out/report.html").unlink()
+    assert command("report", "out") == 0
+    assert (lab / "out/report.html").read_text(encoding="utf-8") == report
 
 
 def test_the_default_is_a_worker_for_each_core_that_may_be_used(lab, monkeypatch):

@@ -45,3 +45,18 @@ def test_old_figures_go_and_a_users_files_stay(lab, write, monkeypatch):
     write("out/figures/old.png", "retouched")
     new = {"new.pdf": "ours", "new.png": "ours"}
     assert report("Reward", "New") == kept | new | {"old.png": "retouched"}
+
+
+def test_a_report_is_refused_before_it_writes_anything(lab, write, command, batch, capsys):
+    batch("random")
+    write("other/results.sqlite", "another batch")
+    write("typo.toml", 'scenario = "ecommerce"\nfigures = [{ metric = "rewards" }]')
+    for words, message in (
+        (("nowhere",), "no results.sqlite"),
+        (("out", "--out", "other"), "holds another batch"),
+        (("out", "--out", "new", "--width", "0.5"), "figure_width"),
+        (("out", "--out", "new", "--experiment", "typo.toml"), "did you mean 'reward'"),
+    ):
+        assert command("report", *words) == 2
+        assert message in capsys.readouterr().err
+    assert {path.parent.name for path in lab.glob("*/report.html")} == {"out"}

@@ -4,7 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
 
-from adhoclab.experiments.statistics import MeanCurve, holm, margin, paired_test
+from adhoclab.experiments.statistics import (
+    MeanCurve,
+    bootstrap,
+    holm,
+    interquartile_mean,
+    margin,
+    overall_mean,
+    paired_test,
+)
 
 
 def test_a_margin_matches_the_printed_t_table():
@@ -24,6 +32,18 @@ def test_differences_with_no_spread():
     assert paired_test(np.zeros(5)).p == 1
     assert paired_test(np.ones(5)).p == 0
     assert np.isnan(paired_test(np.ones(1)).p)
+
+
+def test_the_interquartile_mean_drops_a_quarter_at_each_end():
+    values = np.array([[100, 2], [3, 4], [-50, 1], [7, 8]], float)
+    assert bootstrap(interquartile_mean, values, 0.9).score == (2 + 3 + 4 + 7) / 4
+
+
+def test_a_bootstrap_of_coin_tosses_has_the_binomials_quantiles_however_many_teammates_agree():
+    tosses = np.arange(100.0) % 2
+    for teammates in (1, 5):
+        _, low, high = bootstrap(overall_mean, np.tile(tosses[:, None], teammates), 0.9)
+        assert (low, high) == pytest.approx(np.divide(stats.binom.interval(0.9, 100, 0.5), 100))
 
 
 def test_holm_by_hand():

@@ -1,10 +1,12 @@
-"""A folder that release 0.1.0 wrote, beside the tables that it read from it."""
+"""Folders of earlier formats, beside the tables that the code of their day read from them."""
 
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 from adhoclab.experiments.results import Results
 
@@ -37,6 +39,36 @@ def test_it_opens_whole(folder):
         expected = pd.read_csv(RELEASE / f"tables/{name}.csv")
         assert len(expected)
         pd.testing.assert_frame_equal(table[expected.columns], expected, check_dtype=False)
+
+
+def test_format_2_opens_whole_and_takes_no_episodes(lab, command, capsys):
+    stored = Path(__file__).parent / "format-2"
+    shutil.copytree(stored, lab / "old")
+    expected = pd.read_csv(stored / "episodes.csv").drop(columns="version")
+    episodes = Results("old").episodes[expected.columns].fillna(np.nan)
+    pd.testing.assert_frame_equal(episodes, expected, check_dtype=False)
+    assert command("report", "old") == 0
+    assert command("batch", str(stored / "sweep.toml"), "--out", "old") == 2
+    assert "played by" in capsys.readouterr().err
+
+
+def test_its_report_is_made_again_beside_the_old_one(folder, write, command, capsys):
+    write("mine.py", "raise SystemExit('a report ran this')")
+    for _ in range(2):
+        assert command("report", str(folder), "--confidence", "0.9") == 0
+        assert capsys.readouterr().out == f"{folder / 'report_2.html'}\n"
+    first = pd.read_csv(RELEASE / "tables/summary.csv").query("metric == 'reward'").iloc[0]
+    half = stats.t.ppf(0.95, first["episodes"] - 1) * first["sd"] / np.sqrt(first["episodes"])
+    page = (folder / "report_2.html").read_text(encoding="utf-8")
+    assert f"{first['mean']:.0f} ± {half:.0f}<" in page
+    assert "90% intervals" in page
+    assert "99%" not in page
+
+
+def test_an_experiment_file_gives_it_its_figures(folder, lab, command):
+    options = ("--experiment", str(RELEASE / "sweep.toml"), "--out", "new")
+    assert command("report", str(folder), *options) == 0
+    assert {path.stem for path in (lab / "new/figures").iterdir()} == {"reward-by-memory"}
 
 
 def test_it_takes_no_episodes_of_this_version(folder, write, command, capsys):

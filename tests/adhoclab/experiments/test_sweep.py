@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from adhoclab.experiments.schema import Experiment, Figure
+from adhoclab.experiments.schema import Experiment, Figure, Population
 from adhoclab.experiments.sweep import load_sweep
 from adhoclab.scenarios.files import EXPERIMENTS, bundled
 from adhoclab.scenarios.loading import load_scenario, parse_assignment
@@ -147,6 +147,7 @@ VALUES = st.recursive(
 PLACES = [
     *((key,) for key in Experiment.model_fields),
     *(("figures", 0, key) for key in Figure.model_fields),
+    *(("population", key) for key in Population.model_fields),
     ("figures", 0, "only", "items"),
     ("set", "learner"),
     ("vary", "items"),
@@ -165,6 +166,8 @@ def test_any_value_anywhere_loads_or_is_refused(place, value):
         "variants": {"a": {}},
         "figures": [{"metric": "steps", "only": {}}],
     }
+    if place[0] == "population":
+        table["population"] = {"modelled": ["l1"]}
     for step in place[:-1]:
         inner = inner[step]
     inner[place[-1]] = value

@@ -19,7 +19,7 @@ def test_a_held_out_type_is_not_modelled_unless_asked_for():
 
 
 def test_an_id_is_the_scenario_of_an_experiment(tmp_path):
-    from adhoclab.experiments.sweep import _locate_scenario
+    from adhoclab.experiments.loading import _locate_scenario
 
     assert _locate_scenario("Foraging-8x8-2p-2f-v3", tmp_path) == "Foraging-8x8-2p-2f-v3"
 
