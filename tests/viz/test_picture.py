@@ -360,3 +360,15 @@ def test_a_users_own_meaning_of_a_key_is_not_drawn(recorded, view):
     odd = {"target": (3, 4), "route": "home", "visits": np.ones((20, 20))}
     odd |= dict.fromkeys(["cloud", "futures", "hits", "foreseen", "steps_left"], 3)
     assert not differ(with_plans(odd), with_plans(dict.fromkeys(odd)))
+
+
+@pytest.mark.parametrize("episode", ["own world", "lbf"])
+def test_agents_in_one_cell_are_both_seen_whole(episode, recorded, view):
+    name, overrides = EPISODES[episode]
+    source = recorded(name, **overrides)
+    first = next(source.frames)
+    together = replace(first, state={**first.state, "positions": np.zeros((2, 2), int)})
+    viewer = view(replace(source, frames=iter([together])))
+    (one, _), (other, _) = viewer.canvas.agents[:2]  # the cards have more
+    assert np.hypot(one.centerx - other.centerx, one.centery - other.centery) > one.w
+    assert all(viewer.lens.spot(0.5, 0.5)[0] > box.centerx for box in (one, other))

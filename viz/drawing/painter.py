@@ -1,6 +1,7 @@
 """Drawing in cells: what the boards of all worlds have in common."""
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any
@@ -21,6 +22,7 @@ from adhoclab.viz.options import Overlay
 # wherever that leaves the board to be seen.
 SMALLEST_TOKEN, NUMBERED_TOKEN, SMALLEST_NUMBERED_CELL = 4.0, 8.5, 6
 SMALLEST_TEXT = 8
+TOKEN = 0.4  # an agent's radius, in cells
 EFFECT_STEPS = 2.5
 TRAIL_STEPS = 200
 CROWD = 12  # with more agents, only the learner and the inspected one have routes and futures
@@ -39,8 +41,15 @@ class Painter:
         move = instant.following.state["positions"] - start
         if self.torus:
             move = np.where(abs(move) > 1, -np.sign(move), move)
-        eased = instant.blend**2 * (3 - 2 * instant.blend)
-        return [(x, y) for x, y in (start + move * eased).tolist()]
+        return [(x, y) for x, y in (start + move * _eased(instant)).tolist()]
+
+    def side_by_side(self, instant: Instant, cells: Sequence[Spot]) -> list[tuple[Spot, float]]:
+        """Each seat's place and scale, such that those who share a cell are all seen."""
+        now, then = (_shares(it.state["positions"]) for it in (instant.frame, instant.following))
+        shares = (now + (then - now) * _eased(instant)).tolist()
+        return [
+            ((x + dx, y + dy), scale) for (x, y), (dx, dy, scale) in zip(cells, shares, strict=True)
+        ]
 
     def spots(self, cell: Spot) -> list[Spot]:
         """Where a cell is in view: on a torus, something crossing an edge is on both sides."""
@@ -120,7 +129,12 @@ class Painter:
                 self.canvas.box(FRect(visible.x, board.y + y * cell, visible.w, hair), style.GRID)
 
     def agent(
-        self, instant: Instant, seat: int, cell: Spot, facing: Spot | None = None, size: float = 0.4
+        self,
+        instant: Instant,
+        seat: int,
+        cell: Spot,
+        facing: Spot | None = None,
+        size: float = TOKEN,
     ) -> None:
         radius = max(size, self._least_token)
         shape, colour = style.TOKENS[instant.role(seat)]
@@ -141,7 +155,7 @@ class Painter:
 
     def suspicion(self, cell: Spot, probability: float) -> None:
         """A ring that closes, and a glow that grows, as the learner becomes sure."""
-        radius = 1.45 * max(0.4, self._least_token)
+        radius = 1.45 * max(TOKEN, self._least_token)
         if probability > 0.5:
             self.stamp(style.CIRCLE, cell, 1.6 * radius, style.AMBER, 0.25 * probability)
         if fortieths := round(probability * 40):
@@ -207,6 +221,24 @@ def ranks(visits: Floats, values: Floats) -> list[float]:
     if not len(tried) or tried.min() == tried.max():
         return [1.0] * len(values)
     return list(np.clip((values - tried.min()) / np.ptp(tried), 0, 1))
+
+
+def _eased(instant: Instant) -> float:
+    return instant.blend**2 * (3 - 2 * instant.blend)
+
+
+def _shares(positions: Ints) -> Floats:
+    """[seat]: an offset and a scale. Those in one cell stand in a ring that fills it."""
+    cells = [(x, y) for x, y in positions.tolist()]
+    counts, seen = Counter(cells), Counter[tuple[int, int]]()
+    shares = np.tile([0.0, 0.0, 1.0], (len(cells), 1))
+    for seat, cell in enumerate(cells):
+        if (count := counts[cell]) > 1:
+            angle, sine = math.tau * (seen[cell] / count + 5 / 8), math.sin(math.pi / count)
+            reach = 0.6 / (1 + sine)  # a little over the cell's edge, since a token leaves a gap
+            shares[seat] = reach * math.cos(angle), reach * math.sin(angle), 2 * reach * sine
+            seen[cell] += 1
+    return shares
 
 
 def _corners(walk: Ints, torus: bool) -> Ints:

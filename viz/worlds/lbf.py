@@ -7,7 +7,7 @@ from adhoclab.sim.lbf.rules import DOWN, RIGHT
 from adhoclab.sim.lbf.setup import LbfSetup
 from adhoclab.viz.artist import Artist
 from adhoclab.viz.drawing import style
-from adhoclab.viz.drawing.painter import Painter
+from adhoclab.viz.drawing.painter import TOKEN, Painter
 from adhoclab.viz.drawing.style import Spot
 from adhoclab.viz.instant import Instant
 from adhoclab.viz.options import Overlay
@@ -55,12 +55,13 @@ class LbfArtist(Artist):
             painter.effects(instant, style.YELLOW)
         painter.futures(instant)
         painter.search(instant, cells, self.moves)
-        for seat, (x, y) in enumerate(cells):
+        for seat, ((x, y), scale) in enumerate(painter.side_by_side(instant, cells)):
             if hidden[positions[seat, 1], positions[seat, 0]]:
                 continue
-            painter.agent(instant, seat, (x, y))
-            painter.stamp(style.DISC, (x + 0.32, y + 0.32), 0.17, style.YELLOW)
-            painter.label(str(self.setup.seats[seat].level), (x + 0.32, y + 0.32), 0.24)
+            painter.agent(instant, seat, (x, y), size=TOKEN * scale)
+            corner = x + 0.32 * scale, y + 0.32 * scale
+            painter.stamp(style.DISC, corner, 0.17, style.YELLOW)
+            painter.label(str(self.setup.seats[seat].level), corner, 0.24)
 
     def legend(self, instant: Instant) -> list[Key]:
         keys = [Key(style.TILE, style.YELLOW, "food"), Key(style.DISC, style.YELLOW, "level")]

@@ -6,7 +6,7 @@ from adhoclab.sim.arrays import Fields
 from adhoclab.sim.plain.setup import PlainSetup
 from adhoclab.viz.artist import Artist
 from adhoclab.viz.drawing import style
-from adhoclab.viz.drawing.painter import Painter
+from adhoclab.viz.drawing.painter import TOKEN, Painter
 from adhoclab.viz.drawing.style import Spot
 from adhoclab.viz.instant import Instant
 from adhoclab.viz.panel.widgets import Key
@@ -34,19 +34,18 @@ class PlainArtist(Artist):
 
     def draw(self, painter: Painter, instant: Instant) -> None:
         painter.ground()
-        tasks = self.setup.task_names
+        tasks, cells = self.setup.task_names, painter.positions(instant)
         for key, points in self._marks(instant.frame.state):
             for number, point in enumerate(points, 1):
                 painter.stamp(key.shape, point, 0.47, key.colour)
                 painter.hint(point, f"Number {number} of the world's {key.meaning}, at {[*point]}")
-                if key.shape is style.TILE and 1 < len(points) <= len(tasks):
+                if key.shape is style.TILE and 1 < len(points) <= len(tasks) and point not in cells:
                     painter.label(str(number), point, 0.4)  # as tasks are numbered
-        cells = painter.positions(instant)
         painter.trails(instant, range(len(cells)))
         painter.futures(instant)
         painter.search(instant, cells, self.moves)
-        for seat, cell in enumerate(cells):
-            painter.agent(instant, seat, cell)
+        for seat, (cell, scale) in enumerate(painter.side_by_side(instant, cells)):
+            painter.agent(instant, seat, cell, size=TOKEN * scale)
 
     def legend(self, instant: Instant) -> list[Key]:
         return [key for key, _ in self._marks(instant.frame.state)]
