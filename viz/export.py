@@ -13,11 +13,11 @@ import pygame
 from adhoclab.sim.errors import BadInputError
 from adhoclab.viz import film
 from adhoclab.viz.artist import Artist
-from adhoclab.viz.drawing.canvas import PAGE_SIZE, Canvas
+from adhoclab.viz.drawing.canvas import Canvas
 from adhoclab.viz.drawing.raster import RasterCanvas
 from adhoclab.viz.history import History
 from adhoclab.viz.instant import Instant, Look
-from adhoclab.viz.options import DEFAULT_SPEED, format_of
+from adhoclab.viz.options import DEFAULT_SPEED, PAGE_SIZE, format_of
 from adhoclab.viz.picture import Caption, Side, draw_picture, trimmed
 from adhoclab.viz.source import FrameSource
 from adhoclab.viz.worlds import artist_for
@@ -79,10 +79,11 @@ def export(sources: Sequence[FrameSource], out: Path, look: Look, cut: Cut) -> M
                     pygame.image.save(drawn(deque(steps, maxlen=1)[0]), file, "png")
             else:
                 from adhoclab.viz.drawing.vector import VectorCanvas  # matplotlib is slow to load
+                from adhoclab.viz.printing import save
 
                 canvas = VectorCanvas(surface.size, look.theme, cut.size)
                 draw(canvas, deque(steps, maxlen=1)[0])
-                canvas.save(draft, kind)
+                save(canvas.figure, draft, kind)
             draft.replace(target)
     except OSError as error:
         raise BadInputError(f"{out}: cannot write it: {error.strerror or error}") from None

@@ -5,6 +5,8 @@ from pathlib import Path
 
 from adhoclab.sim.errors import BadInputError, fold
 
+PAGE_SIZE = (1280, 720)  # a larger picture is this one magnified
+SMALLEST_SIZE, LARGEST_SIZE = (640, 360), (3840, 2160)
 DEFAULT_SPEED = 5  # steps a second
 FORMATS = {"gif": 1, "mp4": 6, "png": 1, "pdf": 1, "svg": 1}  # and their usual pictures to a step
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from adhoclab.cli.common import SetOption, announce_compiling, scenario_from
+from adhoclab.cli.common import SetOption, announce_compiling, overrides_from, scenario_from
 from adhoclab.sim.errors import BadInputError
 
 
@@ -36,13 +36,12 @@ def check(
 def _prepare(file: str, seed: int, assignments: list[str] | None) -> Callable[[], str]:
     """The check of one file. Scenarios are all read first, so that bad input costs no work."""
     from adhoclab.scenarios.checking import check_scenario
-    from adhoclab.scenarios.loading import parse_assignment
     from adhoclab.scenarios.replay import check_recording
     from adhoclab.scenarios.scripted import ScriptedScenario
     from adhoclab.sim.recording import is_recording
 
     if is_recording(file):
-        given = dict(map(parse_assignment, assignments or []))
+        given = overrides_from(assignments)
         if given.keys() - {"world"}:
             raise BadInputError(f"{file}: --set changes scenarios, and this is a recording")
         return partial(check_recording, file, given.get("world"))

@@ -1,11 +1,12 @@
 """Arguments and habits that several commands share."""
 
 import sys
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from adhoclab.scenarios.files import SCENARIOS, bundled
+from adhoclab.sim.errors import BadInputError
 
 if TYPE_CHECKING:
     from adhoclab.scenarios.schema import Scenario
@@ -23,10 +24,19 @@ SetOption = Annotated[
 ]
 
 
-def scenario_from(source: str, assignments: list[str] | None) -> "Scenario":
-    from adhoclab.scenarios.loading import load_scenario, parse_assignment
+def overrides_from(assignments: list[str] | None, option: str = "--set") -> dict[str, Any]:
+    from adhoclab.scenarios.loading import parse_assignment
 
-    return load_scenario(source, dict(map(parse_assignment, assignments or [])))
+    try:
+        return dict(map(parse_assignment, assignments or []))
+    except BadInputError as error:
+        raise BadInputError(str(error).replace("--set", option, 1)) from None
+
+
+def scenario_from(source: str, assignments: list[str] | None) -> "Scenario":
+    from adhoclab.scenarios.loading import load_scenario
+
+    return load_scenario(source, overrides_from(assignments))
 
 
 def announce_compiling() -> None:

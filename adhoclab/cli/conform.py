@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from adhoclab.cli.common import SetOption, announce_compiling
+from adhoclab.cli.common import SetOption, announce_compiling, overrides_from
 
 
 def conform(
@@ -21,9 +21,8 @@ def conform(
 ) -> None:
     """Check a class of your own. Exits 1 and names the first contract that it breaks."""
     from adhoclab import conformance
-    from adhoclab.scenarios.loading import parse_assignment
 
-    overrides = dict(map(parse_assignment, assignments or []))
+    overrides = overrides_from(assignments)
     announce_compiling()
     try:
         holds = conformance.conform(

@@ -11,16 +11,22 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from adhoclab.cli.common import announce_compiling
+from adhoclab.cli.common import announce_compiling, overrides_from
 from adhoclab.sim.errors import BadInputError, fold, unknown
-from adhoclab.viz.options import DEFAULT_OVERLAYS, Overlay, Theme
+from adhoclab.viz.options import (
+    DEFAULT_OVERLAYS,
+    LARGEST_SIZE,
+    PAGE_SIZE,
+    SMALLEST_SIZE,
+    Overlay,
+    Theme,
+)
 
 if TYPE_CHECKING:
     from adhoclab.viewing.sources import Request
     from adhoclab.viz.source import FrameSource
 
-SMALLEST, LARGEST = (640, 360), (3840, 2160)
-USUAL_SIZE = "1280x720"
+USUAL_SIZE = "x".join(map(str, PAGE_SIZE))
 
 SOURCE_HELP = "A bundled scenario's name, a TOML file, a recording or a batch's folder."
 SeedOption = Annotated[
@@ -77,9 +83,10 @@ def overlays_for(
 def size_from(text: str) -> tuple[int, int]:
     if match := re.fullmatch(r"(\d{1,5}) *[x×] *(\d{1,5})", fold(text)):
         width, height = map(int, match.groups())
-        if SMALLEST[0] <= width <= LARGEST[0] and SMALLEST[1] <= height <= LARGEST[1]:
+        (narrowest, lowest), (widest, tallest) = SMALLEST_SIZE, LARGEST_SIZE
+        if narrowest <= width <= widest and lowest <= height <= tallest:
             return width, height
-    limits = " to ".join(f"{width}x{height}" for width, height in (SMALLEST, LARGEST))
+    limits = " to ".join(f"{width}x{height}" for width, height in (SMALLEST_SIZE, LARGEST_SIZE))
     raise BadInputError(f"--size should be WIDTHxHEIGHT, from {limits}, not {text!r}")
 
 
@@ -104,7 +111,9 @@ def request_from(
     if os.path.isdir(source) and not is_bundled:
         from adhoclab.viewing.batches import episode_of
 
-        request = episode_of(source, seed, where or [])
+        request = episode_of(source, seed, overrides_from(where, "--where"))
+        options = tuple(word for each in where or () for word in ("--where", each))
+        request = replace(request, options=options)
     elif where:
         raise BadInputError(f"{source}: --where is for a batch's folder; use --set here")
     elif not is_recording(source):
@@ -116,8 +125,7 @@ def request_from(
     else:
         read_header(source)
         return Path(source)
-    if malformed := [each for each in versus or () if "=" not in each]:
-        raise BadInputError(f"--versus takes KEY=VALUE, such as items=50, not {malformed[0]!r}")
+    overrides_from(versus, "--versus")
     request = replace(request, assignments=tuple(assignments or ()), versus=tuple(versus or ()))
     request.scenarios()
     return request

@@ -116,8 +116,9 @@ def _laid_over(base: Table, own: Table) -> Table:
     for label, changes in own.get("variants", {}).items():
         variants[label] = _merged(variants.get(label, {}), changes)
     if "population" in base and "population" in own:
-        best = base["population"].get("best", {}) | own["population"].get("best", {})
-        table["population"] = base["population"] | own["population"] | {"best": best}
+        table["population"] = base["population"] | own["population"]
+        if best := _merged(*(each["population"].get("best", {}) for each in (base, own))):
+            table["population"]["best"] = best
     return table
 
 

@@ -66,7 +66,7 @@ class PopulationReport:
         rows = [
             [
                 *map(str, shared.values()),
-                finite(self.cells["best"][numbers[0]], ".3g"),
+                finite(self.cells["best"][numbers[0]], "z,.3f"),
                 *(finite(score, "z.2f") for score in self.cells["score"][numbers]),
             ]
             for shared, numbers in grouped(self.labels, keys)

@@ -71,7 +71,7 @@ def _inches(value: Any) -> Any:
 Key = Annotated[str, AfterValidator(dotted_key)]
 Keys = Annotated[tuple[Key, ...], BeforeValidator(_one_or_more), Field(min_length=1)]
 Names = Annotated[tuple[str, ...], BeforeValidator(_one_or_more)]
-Place = Annotated[str, BeforeValidator(_path_as_text)]
+Place = Annotated[str, Field(min_length=1), BeforeValidator(_path_as_text)]
 Width = Annotated[float, Field(ge=2, le=20), BeforeValidator(_inches)]
 Overrides = Annotated[dict[str, Any], AfterValidator(_flattened)]
 

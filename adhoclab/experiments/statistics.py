@@ -76,7 +76,7 @@ def bootstrap(statistic: Callable[[Floats], Any], values: Floats, confidence: fl
     options: Any = {"random_state": 0}  # as SciPy 1.13 calls it
     interval = scipy.stats.bootstrap(
         (np.arange(len(values)),),
-        lambda seeds, axis: statistic(values[seeds].reshape(*seeds.shape[:-1], -1)),
+        lambda seeds, axis: statistic(values[seeds.astype(int)].reshape(*seeds.shape[:-1], -1)),
         n_resamples=RESAMPLES,
         batch=max(MAX_RESAMPLED_VALUES // values.size, 1),
         confidence_level=confidence,

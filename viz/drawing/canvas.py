@@ -14,9 +14,8 @@ from numpy.typing import NDArray
 from pygame import FRect, Rect
 
 from adhoclab.viz.drawing.style import TEXT, Colour, Rgb, Shape, Spot
-from adhoclab.viz.options import Theme
+from adhoclab.viz.options import PAGE_SIZE, Theme
 
-PAGE_SIZE = (1280, 720)  # a larger picture is this one magnified
 LEAST_ROOM = (800, 560)  # down to this size the layout gives way, and below it the text shrinks
 
 Size = tuple[int, int]

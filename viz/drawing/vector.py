@@ -1,12 +1,9 @@
 """A canvas of shapes and real text, which matplotlib writes as PDF or SVG."""
 
-import warnings
 from collections.abc import Sequence
-from pathlib import Path as File
 from typing import Any
 
 import numpy as np
-from matplotlib import rc_context, rcParamsDefault
 from matplotlib.figure import Figure
 from matplotlib.patches import BoxStyle, PathPatch
 from matplotlib.path import Path
@@ -20,13 +17,6 @@ from adhoclab.viz.drawing.style import PAGE, Colour, Shape, Spot
 from adhoclab.viz.options import Theme
 
 _DPI = 72  # that of both formats, so that a pixel is a printer's point
-_SETTINGS: Any = {
-    **{key: value for key, value in rcParamsDefault.items() if key.startswith("savefig.")},
-    "pdf.fonttype": 42,  # journals refuse the default, Type 3
-    "svg.fonttype": "none",  # text stays text
-    "svg.hashsalt": "adhoclab",  # one picture gives one file
-}
-_UNDATED = {"pdf": {"CreationDate": None}, "svg": {"Date": None}}
 
 
 class VectorCanvas(Canvas):
@@ -34,11 +24,6 @@ class VectorCanvas(Canvas):
         super().__init__(size, theme, page)
         self.figure = Figure((size[0] / _DPI, size[1] / _DPI), _DPI, facecolor=self._hex(PAGE))
         self.transform = Affine2D().scale(self.scale, -self.scale).translate(0, size[1])
-
-    def save(self, file: File, kind: str) -> None:
-        with rc_context(_SETTINGS), warnings.catch_warnings():
-            warnings.simplefilter("ignore", UserWarning)  # a missing glyph still draws
-            self.figure.savefig(file, format=kind, metadata=_UNDATED[kind])
 
     def box(self, box: FRect, colour: Colour, rounding: float = 0) -> None:
         if min(box.size) > 0:

@@ -2,13 +2,14 @@
 
 import io
 import textwrap
-import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Protocol
 
 from matplotlib import rc_context
 from matplotlib.figure import Figure
+
+from adhoclab.viz.printing import save
 
 _LOOK = {
     "axes.axisbelow": True,
@@ -19,14 +20,12 @@ _LOOK = {
     "errorbar.capsize": 2,
     "figure.constrained_layout.h_pad": 0.08,
     "figure.constrained_layout.w_pad": 0.1,
+    "figure.dpi": 160,
     "figure.titlesize": 12,
     "font.size": 9.5,
     "grid.color": "#E6E6E6",
     "legend.frameon": False,
     "lines.markersize": 4.5,
-    "pdf.fonttype": 42,  # journals refuse the default, Type 3
-    "savefig.bbox": None,  # which would change the width
-    "savefig.dpi": 160,
     "text.parse_math": False,  # a label is text, whatever dollar signs it has
     "text.usetex": False,
 }
@@ -35,12 +34,12 @@ _IN_PRINT = {
     "errorbar.capsize": 1.5,
     "figure.constrained_layout.h_pad": 0.03,
     "figure.constrained_layout.w_pad": 0.03,
+    "figure.dpi": 300,
     "figure.titlesize": 9,
     "font.size": 7.5,
     "legend.columnspacing": 1,
     "lines.linewidth": 1.1,
     "lines.markersize": 3,
-    "savefig.dpi": 300,
 }
 _LETTER = 0.6 / 72  # inches of a letter's width, for each point of its size
 
@@ -90,11 +89,10 @@ class Drawable(Protocol):
 
 def draw(chart: Drawable) -> dict[str, bytes]:
     """The chart as a file of each kind, by suffix."""
-    with rc_context(chart.layout.look), warnings.catch_warnings():
-        warnings.simplefilter("ignore", UserWarning)  # a missing glyph or a tight fit still draws
+    with rc_context(chart.layout.look):
         figure, files = chart.lay_out(), {}
-        for suffix, metadata in (("png", {}), ("pdf", {"CreationDate": None})):
-            figure.savefig(file := io.BytesIO(), format=suffix, metadata=metadata)
+        for suffix in ("png", "pdf"):
+            save(figure, file := io.BytesIO(), suffix)
             figure.set_layout_engine("none")  # once is enough
             files[suffix] = file.getvalue()
     return files

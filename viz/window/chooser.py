@@ -11,11 +11,11 @@ from pygame import FRect
 
 from adhoclab.sim.errors import BadInputError
 from adhoclab.viz.drawing import style
-from adhoclab.viz.drawing.canvas import PAGE_SIZE, Size, cut
+from adhoclab.viz.drawing.canvas import Size, cut
 from adhoclab.viz.drawing.raster import RasterCanvas
 from adhoclab.viz.history import History
 from adhoclab.viz.instant import Instant, Look
-from adhoclab.viz.options import Theme
+from adhoclab.viz.options import PAGE_SIZE, Theme
 from adhoclab.viz.picture import MARGIN, Side, draw_board
 from adhoclab.viz.source import FrameSource, Origin
 from adhoclab.viz.window import sheets

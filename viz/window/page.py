@@ -5,11 +5,11 @@ from abc import ABC, abstractmethod
 
 import pygame
 
-from adhoclab.viz.drawing.canvas import PAGE_SIZE, Canvas, Size
+from adhoclab.viz.drawing.canvas import Canvas, Size
 from adhoclab.viz.drawing.style import Spot
+from adhoclab.viz.options import PAGE_SIZE, SMALLEST_SIZE
 
 FRAME_RATE = 60
-SMALLEST_WINDOW = (640, 360)
 
 
 def has_display() -> bool:
@@ -31,7 +31,7 @@ def open_window(size: Size = PAGE_SIZE) -> pygame.Window:
     if pygame.display.get_driver() == "x11":  # where a direct copy beats going through OpenGL
         os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
     window = pygame.Window("adhoclab", size, resizable=True, allow_high_dpi=True)
-    window.minimum_size = SMALLEST_WINDOW
+    window.minimum_size = SMALLEST_SIZE
     pygame.key.set_repeat(300, 60)
     return window
 

@@ -199,7 +199,7 @@ def test_a_folder_of_another_release_is_not_played_again(command):
     results = Results("old")
     where = [f"--where={key}={value}" for key, value in results.labels[0].items()]
     status, _, said = command("export", "old", "a.png", f"--seed={results.seeds[0]}", *where)
-    assert (status, "from 0.1.0" in said) == (2, True)
+    assert (status, "by adhoclab 0.1.0" in said) == (2, True)
 
 
 def test_a_scenario_sets_its_overlays_unless_the_option_does(command, tmp_path):

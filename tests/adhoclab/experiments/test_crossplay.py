@@ -43,7 +43,7 @@ def test_scores_are_shares_of_the_best_known_and_the_report_needs_only_the_store
     assert list(by_step["best"]) == [4, 4, 5, 5, 8, 8]
 
     made = {path: path.read_bytes() for path in (lab / "out").rglob("[!.]*.*")}
-    assert rb"held-out & c & 20 & 0.20 & 0.80 \\" in made[lab / "out/tables/cross-play.tex"]
+    assert rb"held-out & c & 20.000 & 0.20 & 0.80 \\" in made[lab / "out/tables/cross-play.tex"]
     for path in [*made, *lab.glob("*.*")]:
         if path.name != "results.sqlite":
             path.unlink()
