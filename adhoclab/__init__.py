@@ -16,10 +16,13 @@ if TYPE_CHECKING:
     from adhoclab.api import run as run
     from adhoclab.conformance import ConformanceError as ConformanceError
     from adhoclab.conformance import conform as conform
+    from adhoclab.envs.trained import Trained as Trained
     from adhoclab.lbf import lbf_agent as lbf_agent
     from adhoclab.rl import gym_env as gym_env
+    from adhoclab.rl import gym_vector_env as gym_vector_env
     from adhoclab.rl import lbf_env as lbf_env
     from adhoclab.rl import parallel_env as parallel_env
+    from adhoclab.rl import vector_env as vector_env
     from adhoclab.scenarios.plain import World as World
     from adhoclab.sim.compiled import inlined as inlined
     from adhoclab.sim.errors import BadInputError as BadInputError
@@ -44,12 +47,14 @@ _MODULES = {
     "Simulating": "adhoclab.agents.planners.uct",
     "Simulator": "adhoclab.agents.types.simulator",
     "Teammate": "adhoclab.agents.foraging.walkers",
+    "Trained": "adhoclab.envs.trained",
     "Transition": "adhoclab.sim.policy",
     "Walker": "adhoclab.agents.foraging.walkers",
     "World": "adhoclab.scenarios.plain",
     "batch": "adhoclab.experiments.api",
     "conform": "adhoclab.conformance",
     "gym_env": "adhoclab.rl",
+    "gym_vector_env": "adhoclab.rl",
     "inlined": "adhoclab.sim.compiled",
     "lbf_agent": "adhoclab.lbf",
     "lbf_env": "adhoclab.rl",
@@ -58,6 +63,7 @@ _MODULES = {
     "parallel_env": "adhoclab.rl",
     "report": "adhoclab.experiments.remaking",
     "run": "adhoclab.api",
+    "vector_env": "adhoclab.rl",
 }
 __all__ = list(_MODULES)
 

@@ -6,20 +6,25 @@ from typing import TYPE_CHECKING
 from adhoclab.scenarios.loading import Overrides, Source
 
 if TYPE_CHECKING:
+    from gymnasium.vector import AutoresetMode
+
     from adhoclab.envs.lbf import LbfEnv
     from adhoclab.envs.parallel import TeamEnv
     from adhoclab.envs.single import LearnerEnv
+    from adhoclab.envs.vector import LearnerBoards, TeamBoards
 
 
 def gym_env(
     scenario: Source = "foraging",
     overrides: Overrides | None = None,
     render_mode: str | None = None,
+    *,
+    step_cost: float = 0.0,
 ) -> "LearnerEnv":
     """A Gymnasium environment in the learner's seat, among our teammates and adversary."""
     from adhoclab.envs.single import LearnerEnv
 
-    return LearnerEnv(scenario, overrides, render_mode)
+    return LearnerEnv(scenario, overrides, render_mode, step_cost)
 
 
 def lbf_env(
@@ -36,8 +41,40 @@ def parallel_env(
     overrides: Overrides | None = None,
     render_mode: str | None = None,
     roles: Iterable[str] = ("learner", "teammate"),
+    *,
+    step_cost: float = 0.0,
 ) -> "TeamEnv":
     """A PettingZoo environment with an agent for each seat that has one of these roles."""
     from adhoclab.envs.parallel import TeamEnv
 
-    return TeamEnv(scenario, overrides, render_mode, roles)
+    return TeamEnv(scenario, overrides, render_mode, roles, step_cost)
+
+
+def vector_env(
+    scenario: Source,
+    count: int,
+    overrides: Overrides | None = None,
+    roles: Iterable[str] = ("learner", "teammate"),
+    *,
+    threads: int = 1,
+    step_cost: float = 0.0,
+) -> "TeamBoards":
+    """`count` boards that step in one call, with an agent for each seat of these roles."""
+    from adhoclab.envs.vector import TeamBoards
+
+    return TeamBoards(scenario, count, overrides, roles, threads, step_cost)
+
+
+def gym_vector_env(
+    scenario: Source,
+    count: int,
+    overrides: Overrides | None = None,
+    *,
+    threads: int = 1,
+    step_cost: float = 0.0,
+    autoreset_mode: "AutoresetMode | str" = "NextStep",
+) -> "LearnerBoards":
+    """The same boards, as a Gymnasium vector environment in the learner's seat."""
+    from adhoclab.envs.vector import LearnerBoards
+
+    return LearnerBoards(count, scenario, overrides, None, step_cost, threads, autoreset_mode)

@@ -35,6 +35,15 @@ def seated(scenario: Scenario, truth: Truth, seat: int, seed: int) -> Policy[Any
     return _Builder(scenario, truth, seed).policy(seat)
 
 
+def models_of(scenario: Scenario, setup: Setup, names: dict[str, Role]) -> Models:
+    """Models of the policies of these names, for a caller that plays them itself."""
+    builder, types = _Builder(scenario, Truth(setup), 0), {}
+    for name, role in names.items():
+        kind, table = ("teammate type", "teammates") if role == Role.TEAMMATE else (role, role)
+        types[name] = builder._load(name, kind, getattr(scenario, table))
+    return builder._models(0, types, generator(0, Purpose.POLICY))
+
+
 class _Builder:
     def __init__(self, scenario: Scenario, truth: Truth, seed: int) -> None:
         self.scenario, self.truth, self.setup, self.seed = scenario, truth, truth.setup, seed

@@ -10,7 +10,10 @@ from numpy.typing import NDArray
 Bools = NDArray[np.bool_]
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int32]
+Observations = NDArray[np.float32]
 Fields = Mapping[str, Any]  # named numbers and arrays, as frames hold them
+
+NOTHING = -1  # in an observation, whatever is unseen, gone or yet to happen
 
 Array = TypeVar("Array", bound=NDArray[Any])
 Record = TypeVar("Record")

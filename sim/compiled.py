@@ -20,7 +20,7 @@ from adhoclab.sim.cache import cache_folder, version_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
 
 
 def compiled(function: Function) -> Function:
@@ -35,6 +35,21 @@ def specialised(function: Function, classes: tuple[type, ...]) -> Function:
     return cast(Function, _dispatcher(cast(Any, function).py_func, version))
 
 
+def bound(function: Function, *fixed: Any) -> Callable[..., Any]:
+    """A `compiled` function, given its first arguments. The rest must never change their types.
+
+    It works out the types only once, which for many arrays takes longer than a small call.
+    """
+    entry: list[Callable[..., Any]] = []
+
+    def call(*rest: Any) -> Any:
+        if not entry:
+            entry.append(cast(Any, function).compile(tuple(map(numba.typeof, (*fixed, *rest)))))
+        return entry[0](*fixed, *rest)
+
+    return call
+
+
 def uncompiled(function: Function) -> Function:
     """A `compiled` function as plain Python, in which random streams wrap round quietly."""
     return cast(Function, np.errstate(over="ignore")(cast(Any, function).py_func))
@@ -42,7 +57,7 @@ def uncompiled(function: Function) -> Function:
 
 @cache
 def _dispatcher(function: Callable[..., Any], version: str) -> Any:
-    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    dispatcher = numba.njit(nogil=True, **OPTIONS)(function)
     if folder := cache_folder():
         usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / version)
         dispatcher.enable_caching()
@@ -52,7 +67,7 @@ def _dispatcher(function: Callable[..., Any], version: str) -> Any:
 
 def inlined(function: Function) -> Function:
     """Compile a function into its compiled callers. From Python it runs as plain Python."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
+    return cast(Function, register_jitable(**OPTIONS)(function))
 
 
 @inlined
@@ -68,7 +83,7 @@ def operation(default: Function) -> Function:
     def dispatch(tables: Any, *arguments: Any) -> Any:
         return getattr(type(tables), default.__name__, default)(tables, *arguments)
 
-    @overload(dispatch, jit_options=_OPTIONS, strict=False)
+    @overload(dispatch, jit_options=OPTIONS, strict=False)
     def method_of(tables: Any, *_: Any) -> Any:
         return getattr(tables.instance_class, default.__name__, default)
 
@@ -87,7 +102,7 @@ def by_kind(function: Callable[..., Any]) -> Callable[..., Any]:
     def dispatch(*_: Any) -> Any:
         raise NotImplementedError("only compiled code can call this")
 
-    @overload(dispatch, jit_options=_OPTIONS, strict=False)
+    @overload(dispatch, jit_options=OPTIONS, strict=False)
     def chain(families: Any, *_: Any) -> Any:
         lines, first = [f"def {function.__name__}(families, kind, otherwise, {names}):"], 0
         for number, family in enumerate(families):
@@ -100,6 +115,12 @@ def by_kind(function: Callable[..., Any]) -> Callable[..., Any]:
         return own[function.__name__]
 
     return dispatch
+
+
+@intrinsic
+def read_only(_: Any, array: Any) -> Any:
+    """In compiled code, an array typed as a frozen one, so that a callee is compiled only once."""
+    return array.copy(readonly=True)(array), lambda context, builder, _, arguments: arguments[0]
 
 
 @intrinsic

@@ -101,6 +101,12 @@ def move_all(
 
 
 @inlined
+def own_first(seat: int, row: int) -> int:
+    """Whose row this is, where a seat's own comes first and the others follow in order."""
+    return natural(seat if row == 0 else row - (row <= seat))
+
+
+@inlined
 def copy_into(target: Ints, source: Ints) -> None:
     """`target[:] = source`, which Numba cannot compile without allocating."""
     for index in range(len(source)):

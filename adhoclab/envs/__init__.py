@@ -16,9 +16,12 @@ IDS = {
     "adhoclab/RandomGame-v0": "random-game",
 }
 ENTRY_POINT = "adhoclab.envs.single:LearnerEnv"
+VECTOR_ENTRY_POINT = "adhoclab.envs.vector:LearnerBoards"
 
 for _id, _scenario in IDS.items():
-    gymnasium.register(_id, ENTRY_POINT, kwargs={"scenario": _scenario})
+    gymnasium.register(
+        _id, ENTRY_POINT, vector_entry_point=VECTOR_ENTRY_POINT, kwargs={"scenario": _scenario}
+    )
 for _id in TASKS:
     # Gymnasium's checker expects one reward, where lbforaging gives a list.
     gymnasium.register(

@@ -1,17 +1,19 @@
 """What both environments do: play the Mesa model with some seats in the caller's hands."""
 
-from collections.abc import Sequence
-from pkgutil import resolve_name
+import math
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from adhoclab.api import model
-from adhoclab.envs.observations import NOTHING, Observation, Observer
+from adhoclab.envs.observations import Field, Layout, Observer
+from adhoclab.scenarios.catalogue import resolved
 from adhoclab.scenarios.loading import Overrides, Source, load_scenario
 from adhoclab.scenarios.schema import Scenario
-from adhoclab.sim.errors import BadInputError, unknown
+from adhoclab.sim.arrays import NOTHING, Ints, Observations, frozen_ints, ints
+from adhoclab.sim.errors import BadInputError, fold, unknown
 from adhoclab.sim.frame import Frame, Role, Setup
 from adhoclab.sim.policy import Transition
 from adhoclab.viz import require_pygame_ce
@@ -19,6 +21,7 @@ from adhoclab.viz import require_pygame_ce
 if TYPE_CHECKING:
     from adhoclab.viz.monitor import Monitor, Screen
 
+SIGNS = {Role.LEARNER: 1, Role.TEAMMATE: 1, Role.ADVERSARY: -1}  # of the team's reward
 _MAX_DRAWS = 100  # of an episode that is not over before it starts
 
 
@@ -77,27 +80,35 @@ class Driver(Rendering):
         scenario: Source,
         overrides: Overrides | None,
         render_mode: str | None,
-        roles: Sequence[Role],
+        roles: Iterable[str],
+        step_cost: float = 0.0,
         most: int | None = None,
     ) -> None:
         """Drives the seats that have these roles, up to `most` of them."""
         super().__init__(render_mode)
-        self.roles, self.most = roles, most
+        if not (isinstance(step_cost, int | float | np.number) and math.isfinite(step_cost)):
+            raise BadInputError(f"step_cost should be a finite number, not {step_cost!r}")
+        self.roles, self.most, self.step_cost = _checked_roles(roles), most, float(step_cost)
         self.scenario = load_scenario(scenario, overrides)
-        idle = _idle_policies(self.scenario, roles, most)
+        idle = _idle_policies(self.scenario, self.roles, most)
         self.scenario = load_scenario(scenario, {**(overrides or {}), **idle})
         self._seat(0)
         if not self.seats:
-            raise BadInputError(f"the scenario has no {' or '.join(roles) or 'seat'} to drive")
+            raise BadInputError(f"the scenario has no {' or '.join(self.roles) or 'seat'} to drive")
+        self.layout = self.observer.describe(self.model)
+        roster = [self.model.players[seat].role for seat in self.seats]
+        self.names = [f"{role}_{roster[:place].count(role)}" for place, role in enumerate(roster)]
+        self.signs = [SIGNS[role] for role in roster]
+        self.action_counts = [self.model.setup.action_count(seat) for seat in self.seats]
 
-    def unpack(self, observation: Observation) -> dict[str, Observation]:
+    def unpack(self, observation: Observations) -> dict[str, Observations]:
         """The named fields of an observation, or of a batch of them."""
-        return self.observer.unpack(observation)
+        return self.layout.unpack(observation)
 
     def pictured(self) -> tuple[Setup, Frame]:
         return self.model.setup, self.model.frame()
 
-    def begin(self, seed: int | None, rng: np.random.Generator) -> list[Observation]:
+    def begin(self, seed: int | None, rng: np.random.Generator) -> Observations:
         """Start the episode that `adhoclab run` plays for this seed, or for one that is drawn."""
         for _ in range(_MAX_DRAWS):
             self._seat(int(rng.integers(2**63)) if seed is None else seed)
@@ -107,10 +118,9 @@ class Driver(Rendering):
         else:
             raise BadInputError("the scenario's episodes are over before their first step")
         self.show_start()
-        views, actions = self.model.views, np.full(len(self.model.players), NOTHING, np.int32)
-        return [self.observer.observe(seat, views[seat], actions) for seat in self.seats]
+        return self._observe(None)
 
-    def advance(self, actions: Sequence[int]) -> tuple[list[Observation], float, bool, bool]:
+    def advance(self, actions: Sequence[int]) -> tuple[Observations, float, bool, bool]:
         """The observations, the team's reward, and whether it terminated or was truncated."""
         model = self.model
         if not (self._begun and model.running):
@@ -119,19 +129,71 @@ class Driver(Rendering):
             model.choose(seat, action)
         before, earned = model.views, model.reward
         model.step()
-        reward, observations = float(model.reward - earned), []
-        for seat in self.seats:
-            step = Transition(before[seat], model.actions, model.views[seat], reward)
-            step = model.witness(seat, step)
-            observations.append(self.observer.observe(seat, step.after, step.actions))
         self.show()
-        return observations, reward, model.finished, not (model.running or model.finished)
+        ends = model.finished, not (model.running or model.finished)
+        return self._observe(before), float(model.reward - earned), *ends
+
+    def results(self) -> dict[str, Any]:
+        """Those of an episode that is over, without the timings, which no seed repeats."""
+        results = {} if self.model.running else self.model.result()
+        return {key: value for key, value in results.items() if not key.endswith("_seconds")}
+
+    def state_layout(self) -> Layout:
+        last = list(self.layout.values())[-1]  # which is where a seat is told anything
+        told = Field((len(self.model.players),), NOTHING, max(np.max(last.high), 0))
+        return Layout(self.layout, told=told, elapsed=Field((), 0, self.model.setup.max_steps))
+
+    def whole_state(self) -> Observations:
+        """The first agent's observation with nothing out of sight, and all that any is told."""
+        if not self._begun:
+            raise RuntimeError("there is no state: call reset() first")
+        model, first = self.model, self.seats[0]
+        view, seats = self.observer.whole(model), range(len(model.players))
+        told = [self.observer.told(model.setup, seat) for seat in (first, *np.delete(seats, first))]
+        seen = type(self.observer)(view).observe(
+            view, self._actions(), ints([first]), self._told[:1]
+        )
+        return np.concatenate((seen[0], told, model.elapsed), axis=None, dtype=np.float32)
+
+    def _observe(self, before: Sequence[Any] | None) -> Observations:
+        model, views, actions = self.model, self.model.views, self._actions()
+        if all(view is views[0] for view in views):  # so nobody's sight is limited
+            return self.observer.observe(views[0], actions, self._places, self._told)
+        rows = []
+        for place, seat in enumerate(self.seats):
+            step = before and Transition(before[seat], actions, views[seat], None)
+            seen, own = (
+                model.witness(seat, step).actions if step else actions,
+                slice(place, place + 1),
+            )
+            rows.append(
+                self.observer.observe(views[seat], seen, self._places[own], self._told[own])
+            )
+        return np.concatenate(rows)
+
+    def _actions(self) -> Ints:
+        model = self.model
+        return model.actions if model.elapsed else frozen_ints([NOTHING] * len(model.players))
 
     def _seat(self, seed: int) -> None:
         self.model = model(self.scenario, seed)
         setup = self.model.setup
-        self.seats = [seat for role in self.roles for seat in setup.seats_of(role)][: self.most]
-        self.observer: Observer = resolve_name(self.scenario.observer)(self.model, self.seats)
+        self.seats = seats_in_order(setup, self.roles)[: self.most]
+        self.observer: Observer = resolved(self.scenario.observer)(self.model.views[0])
+        self._places = ints(self.seats)
+        self._told = np.array([self.observer.told(setup, seat) for seat in self.seats])
+
+
+def seats_in_order(setup: Setup, roles: Iterable[Role]) -> list[int]:
+    return [seat for role in roles for seat in setup.seats_of(role)]
+
+
+def _checked_roles(roles: Iterable[str]) -> list[Role]:
+    wanted = [fold(role) for role in ([roles] if isinstance(roles, str) else roles)]
+    for role in wanted:
+        if role not in SIGNS:
+            raise unknown("role", role, map(str, SIGNS))
+    return [role for role in SIGNS if role in wanted]
 
 
 def _idle_policies(scenario: Scenario, roles: Sequence[Role], most: int | None) -> Overrides:

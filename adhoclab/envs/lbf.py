@@ -11,11 +11,11 @@ from gymnasium import spaces
 from adhoclab.envs.driver import Rendering
 from adhoclab.scenarios.lbf.world import load_lbf, setup_of
 from adhoclab.scenarios.loading import Overrides, Source
-from adhoclab.sim.arrays import Ints, frozen
+from adhoclab.sim.arrays import Ints, Observations, frozen
 from adhoclab.sim.frame import Frame, Setup
 from adhoclab.sim.lbf import rules
 from adhoclab.sim.lbf.generator import lay
-from adhoclab.sim.lbf.observation import Observations, bounds, observations
+from adhoclab.sim.lbf.observation import bounds, observations
 from adhoclab.sim.lbf.rules import ACTIONS, LEVEL
 from adhoclab.sim.policy import valid_action
 from adhoclab.sim.rng import Purpose, generator, stream_from

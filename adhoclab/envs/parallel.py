@@ -8,14 +8,10 @@ from gymnasium.spaces import Discrete, Space
 from pettingzoo import ParallelEnv  # type: ignore[import-untyped]
 
 from adhoclab.envs.driver import Driver
-from adhoclab.envs.observations import Observation
 from adhoclab.scenarios.loading import Overrides, Source
-from adhoclab.sim.errors import fold, unknown
-from adhoclab.sim.frame import Role
+from adhoclab.sim.arrays import Observations
 
 Infos = dict[str, dict[str, Any]]
-
-_SIGNS = {Role.LEARNER: 1, Role.TEAMMATE: 1, Role.ADVERSARY: -1}  # of the team's reward
 
 
 class TeamEnv(Driver, ParallelEnv):  # type: ignore[misc]
@@ -27,25 +23,23 @@ class TeamEnv(Driver, ParallelEnv):  # type: ignore[misc]
         overrides: Overrides | None,
         render_mode: str | None,
         roles: Iterable[str],
+        step_cost: float = 0.0,
     ) -> None:
-        wanted = [fold(role) for role in ([roles] if isinstance(roles, str) else roles)]
-        for role in wanted:
-            if role not in _SIGNS:
-                raise unknown("role", role, map(str, _SIGNS))
-        super().__init__(scenario, overrides, render_mode, [r for r in _SIGNS if r in wanted])
-        roster = [self.model.players[seat].role for seat in self.seats]
-        names = [f"{role}_{roster[:place].count(role)}" for place, role in enumerate(roster)]
-        self.possible_agents = names
+        super().__init__(scenario, overrides, render_mode, roles, step_cost)
+        self.possible_agents = self.names.copy()
         self.agents: list[str] = []
-        self.observation_spaces = {name: self.observer.space() for name in names}
-        self.action_spaces = {
-            name: Discrete(self.model.setup.action_count(seat))
-            for name, seat in zip(names, self.seats, strict=True)
+        self.observation_spaces: dict[str, Space[Observations]] = {
+            name: self.layout.space() for name in self.names
         }
-        self._signs = {name: _SIGNS[role] for name, role in zip(names, roster, strict=True)}
-        self._rng = np.random.default_rng()
+        self.action_spaces = dict(zip(self.names, map(Discrete, self.action_counts), strict=True))
+        self.state_space = self.state_layout().space()
+        self._signs = dict(zip(self.names, self.signs, strict=True))
+        self._rng: np.random.Generator | None = None  # until it is seeded, so that copies differ
 
-    def observation_space(self, agent: str) -> Space[Observation]:
+    def state(self) -> Observations:
+        return self.whole_state()
+
+    def observation_space(self, agent: str) -> Space[Observations]:
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> Space[np.int64]:
@@ -53,26 +47,29 @@ class TeamEnv(Driver, ParallelEnv):  # type: ignore[misc]
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
-    ) -> tuple[dict[str, Observation], Infos]:
+    ) -> tuple[dict[str, Observations], Infos]:
         if seed is not None:
             self._rng = np.random.default_rng(seed)
-        observations = self.begin(seed, self._rng)
+        observations = self.begin(seed, self._rng or np.random.default_rng())
         self.agents = names = self.possible_agents.copy()
         return dict(zip(names, observations, strict=True)), {name: {} for name in names}
 
     def step(
         self, actions: Mapping[str, Any]
-    ) -> tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+    ) -> tuple[dict[str, Observations], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
         names = self.agents
+        if self._begun and not (names or actions):  # as some wrappers step once more
+            return {}, {}, {}, {}, {}
         if names and actions.keys() != self._signs.keys():
             raise ValueError(f"there should be an action for each of {names}, not {list(actions)}")
         observations, reward, terminated, truncated = self.advance([actions[n] for n in names])
+        results = self.results()
         if terminated or truncated:
             self.agents = []
         return (
             dict(zip(names, observations, strict=True)),
-            {name: sign * reward for name, sign in self._signs.items()},
+            {name: sign * (reward - self.step_cost) for name, sign in self._signs.items()},
             dict.fromkeys(names, terminated),
             dict.fromkeys(names, truncated),
-            {name: {} for name in names},
+            {name: results.copy() for name in names},
         )

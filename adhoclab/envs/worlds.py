@@ -1,129 +1,165 @@
 """The observation of each world."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from adhoclab.envs.observations import NOTHING, Field, Observer, Rows
-from adhoclab.sim.arrays import Ints
+from adhoclab.envs.observations import Field, Layout, Observer
+from adhoclab.sim.arrays import NOTHING, Floats, Ints, Observations, frozen, ints
+from adhoclab.sim.errors import BadInputError
+from adhoclab.sim.foraging import observation as foraging
+from adhoclab.sim.foraging.routes import Router
 from adhoclab.sim.foraging.view import ForagingView
-from adhoclab.sim.frame import Role
-from adhoclab.sim.lbf.observation import observations
+from adhoclab.sim.lbf import observation as lbf
 from adhoclab.sim.lbf.rules import ABSENT
 from adhoclab.sim.lbf.setup import LIFTERS, TOP_LEVEL
+from adhoclab.sim.lbf.view import LbfView
 from adhoclab.sim.matrix.game import MatrixView
+from adhoclab.sim.pursuit import observation as pursuit
 from adhoclab.sim.pursuit.view import PursuitView
 
 
 class ForagingObserver(Observer):
-    def describe(self, model: Any) -> dict[str, Field]:
-        setup, grid = model.setup, model.layout
-        seats, corner = len(setup.seats), (grid.width - 1, grid.height - 1)
-        # The extra row is where an unseen cell, -1, points.
-        self.points = np.full((len(grid.x) + 1, 2), NOTHING, np.float32)
-        self.points[:-1, 0], self.points[:-1, 1] = grid.x, grid.y
-        self.obstacles = np.array(setup.obstacles, np.float32)
-        self.levels = np.array([seat.parameters.level for seat in setup.seats], np.float32)
-        self._items_of: tuple[object, int] = (None, 0)
-        return {
-            "positions": Field((seats, 2), NOTHING, corner, Rows.SEATS),
-            "facing": Field((seats,), NOTHING, 3, Rows.SEATS),
-            "actions": Field((seats,), NOTHING, 4, Rows.SEATS),
-            "lifted": Field((seats,), NOTHING, len(setup.items) - 1, Rows.SEATS),
-            "items": Field((len(setup.items), 3), NOTHING, (*corner, 1)),
-            "obstacles": Field((len(setup.obstacles), 2), NOTHING, corner),
-            "level": Field((seats,), 0, 1, Rows.PRIVATE),
-        }
+    def __init__(self, opening: ForagingView) -> None:
+        super().__init__(opening)
+        is_floor = np.frombuffer(Router.on(opening.board.grid).is_floor, bool)
+        self.obstacles = ints(np.flatnonzero(~is_floor))
 
-    def encode(self, view: ForagingView, actions: Ints) -> Sequence[ArrayLike]:
+    def describe(self, model: Any) -> Layout:
+        grid, seats, items = model.layout, len(model.setup.seats), len(model.setup.items)
+        corner = grid.width - 1, grid.height - 1
+        return Layout(
+            positions=Field((seats, 2), NOTHING, corner),
+            facing=Field((seats,), NOTHING, 3),
+            actions=Field((seats,), NOTHING, 4),
+            lifted=Field((seats,), NOTHING, items - 1),
+            items=Field((items, 3), NOTHING, (*corner, 1)),
+            obstacles=Field((len(self.obstacles), 2), NOTHING, corner),
+            level=Field((), 0, 1),
+        )
+
+    def observe(self, view: ForagingView, actions: Ints, seats: Ints, told: Floats) -> Observations:
         board, state = view.board, view.state
-        if board is not self._items_of[0] or state.left.item() != self._items_of[1]:
-            self._items_of = board, state.left.item()
-            self.items = np.column_stack((self.points[board.item_cells], board.weights))
-            self.items[~view.present] = NOTHING
-        positions = self.points.take(state.cells, axis=0)
-        fixed = self.obstacles, self.levels
-        return positions, state.facing, actions, state.lifted, self.items, *fixed
+        if view.seen is not None:  # a seated learner's view has guesses for what it cannot see
+            agents = view.seen[state.cells]
+            state = state._replace(
+                cells=frozen(np.where(agents, state.cells, NOTHING)),
+                facing=frozen(np.where(agents, state.facing, NOTHING)),
+                present=frozen(state.present * view.seen[board.item_cells]),
+            )
+        size = 5 * len(state.cells) + 3 * len(board.weights) + 2 * len(self.obstacles) + 1
+        out = np.empty((len(seats), size), np.float32)
+        foraging.observe(board, state, self.obstacles, actions, seats, told, out)
+        return out
+
+    def told(self, setup: Any, seat: int) -> float:
+        return float(setup.seats[seat].parameters.level)
+
+    def public(self, options: Any) -> float:
+        if not hasattr(options, "policy"):
+            raise BadInputError("a teammate observes its own level, so set informed = True")
+        return float(getattr(options, "level", 1))
+
+    def whole(self, model: Any) -> ForagingView:
+        return ForagingView.of(model.board, model.state)
 
 
 class PursuitObserver(Observer):
-    def describe(self, model: Any) -> dict[str, Field]:
-        setup, size = model.setup, np.array(model.setup.size)
-        seats = len(setup.seats)
-        self.tasks = _told_to_teammates(setup)
-        return {
-            "offsets": Field((seats - 1, 2), -((size - 1) // 2), size // 2, Rows.SEATS),
-            "actions": Field((seats,), NOTHING, 4, Rows.SEATS),
-            "task": Field((seats,), NOTHING, len(setup.tasks) - 1, Rows.PRIVATE),
-        }
+    def describe(self, model: Any) -> Layout:
+        setup, size, seats = model.setup, np.array(model.setup.size), len(model.setup.seats)
+        return Layout(
+            offsets=Field((seats - 1, 2), -((size - 1) // 2), size // 2),
+            actions=Field((seats,), NOTHING, 4),
+            task=Field((), NOTHING, len(setup.tasks) - 1),
+        )
 
-    def encode(self, view: PursuitView, actions: Ints) -> Sequence[ArrayLike]:
-        return view.offsets, actions, self.tasks
+    def observe(self, view: PursuitView, actions: Ints, seats: Ints, told: Floats) -> Observations:
+        out = np.empty((len(seats), 3 * len(view.cells) - 1), np.float32)
+        pursuit.observe(view.board.grid, view.cells, actions, seats, told, out)
+        return out
 
 
 class LbfObserver(Observer):
     """lbforaging's own observation."""
 
-    def describe(self, model: Any) -> dict[str, Field]:
-        setup, self.state = model.setup, model.state
-        seats, self.foods, self.sight = len(setup.seats), len(setup.items), setup.sight
+    def describe(self, model: Any) -> Layout:
+        setup = model.setup
         top = max(TOP_LEVEL * LIFTERS, *(it.level for it in (*setup.seats, *setup.items)))
         most = setup.size[1] - 1, setup.size[0] - 1, top
-        return {
-            "foods": Field((seats, self.foods, 3), ABSENT, most, Rows.PRIVATE),
-            "players": Field((seats, seats, 3), ABSENT, most, Rows.PRIVATE),
-        }
+        return Layout(
+            foods=Field((len(setup.items), 3), ABSENT, most),
+            players=Field((len(setup.seats), 3), ABSENT, most),
+        )
 
-    def encode(self, view: Any, actions: Ints) -> Sequence[ArrayLike]:
-        return np.split(observations(self.state, self.sight), [3 * self.foods], axis=1)
+    def observe(self, view: LbfView, actions: Ints, seats: Ints, told: Floats) -> Observations:
+        foods = max(self.opening.food_count, len(view.foods))
+        out = np.empty((len(seats), 3 * (foods + len(view.players))), np.float32)
+        lbf.observe(view.players, view.foods, self.opening.sight, seats, out)
+        return out
+
+    def whole(self, model: Any) -> LbfView:
+        players, foods, field, _ = model.state
+        return LbfView.of(players, foods, np.zeros(field.shape, bool), 0, 0, 0, len(foods))
 
 
 class MatrixObserver(Observer):
-    def describe(self, model: Any) -> dict[str, Field]:
+    def describe(self, model: Any) -> Layout:
         setup, payoffs = model.setup, model.view.game.payoffs
-        self.tasks = _told_to_teammates(setup)
         # A random game's payoffs lie in [-1, 1], and are drawn anew for each episode.
         bounds = min(payoffs.min(), -1), max(payoffs.max(), 1)
-        return {
-            "actions": Field((setup.memory,), NOTHING, len(setup.actions) - 1),
-            "replies": Field((setup.memory,), NOTHING, len(setup.replies) - 1),
-            "steps_left": Field((), 0, setup.max_steps),
-            "payoffs": Field(payoffs.shape, *bounds),
-            "task": Field((len(setup.seats),), NOTHING, len(payoffs) - 1, Rows.PRIVATE),
-        }
+        return Layout(
+            actions=Field((setup.memory,), NOTHING, len(setup.actions) - 1),
+            replies=Field((setup.memory,), NOTHING, len(setup.replies) - 1),
+            steps_left=Field((), 0, setup.max_steps),
+            payoffs=Field(payoffs.shape, *bounds),
+            task=Field((), NOTHING, len(payoffs) - 1),
+        )
 
-    def encode(self, view: MatrixView, actions: Ints) -> Sequence[ArrayLike]:
+    def observe(self, view: MatrixView, actions: Ints, seats: Ints, told: Floats) -> Observations:
         unplayed = (NOTHING,) * (view.game.memory - len(view.actions))
-        windows = unplayed + view.actions, unplayed + view.replies
-        return *windows, view.steps_left, view.game.payoffs, self.tasks
+        public = unplayed + view.actions, unplayed + view.replies, view.steps_left
+        return np.array([_flat(*public, view.game.payoffs, task) for task in told])
 
 
 class PlainObserver(Observer):
     """Every field of the state. Each must keep its shape."""
 
-    def describe(self, model: Any) -> dict[str, Field]:
-        setup, seats = model.setup, len(model.setup.seats)
-        self.tasks, most = _told_to_teammates(setup), float(np.finfo(np.float32).max)
-        self.shapes = [np.shape(value) for value in model.state]
-        fields = {
-            name: Field(shape, -most, most, Rows.SEATS if name == "positions" else Rows.THINGS)
-            for name, shape in zip(model.state._fields, self.shapes, strict=True)
-        }
-        return fields | {
-            "last_actions": Field((seats,), NOTHING, len(setup.action_names) - 1, Rows.SEATS),
-            "true_task": Field((seats,), NOTHING, len(setup.task_names) - 1, Rows.PRIVATE),
-        }
+    def describe(self, model: Any) -> Layout:
+        setup, most = model.setup, float(np.finfo(np.float32).max)
+        state = model.state._asdict()
+        return Layout(
+            {name: Field(np.shape(value), -most, most) for name, value in state.items()},
+            last_actions=Field((len(setup.seats),), NOTHING, len(setup.action_names) - 1),
+            true_task=Field((), NOTHING, len(setup.task_names) - 1),
+        )
 
-    def encode(self, view: Any, actions: Ints) -> Sequence[ArrayLike]:
-        if (shapes := [np.shape(value) for value in view]) != self.shapes:
-            raise ValueError(
-                f"a state's fields must keep their shapes, {self.shapes}, not {shapes}"
-            )
-        return *view, actions, self.tasks
+    def observe(self, view: Any, actions: Ints, seats: Ints, told: Floats) -> Observations:
+        usual, shapes = (list(map(np.shape, state)) for state in (self.opening, view))
+        if shapes != usual:
+            raise ValueError(f"a state's fields must keep their shapes, {usual}, not {shapes}")
+        rows = []
+        for seat, task in zip(seats, told, strict=True):
+            fields = view._asdict()
+            if "positions" in fields:
+                fields["positions"] = _own_first(view.positions, seat)
+            rows.append(_flat(*fields.values(), _own_first(actions, seat), task))
+        return np.array(rows)
 
 
-def _told_to_teammates(setup: Any) -> ArrayLike:
-    """The true task, which a teammate knows and a learner does not."""
-    return np.array([setup.task if seat.role == Role.TEAMMATE else NOTHING for seat in setup.seats])
+def observer_of(view: Any) -> Observer:
+    """The observer for an episode that opens with this view."""
+    known: dict[type, type[Observer]] = {
+        ForagingView: ForagingObserver,
+        PursuitView: PursuitObserver,
+        LbfView: LbfObserver,
+        MatrixView: MatrixObserver,
+    }
+    return known.get(type(view), PlainObserver)(view)
+
+
+def _flat(*fields: Any) -> Observations:
+    return np.concatenate(fields, axis=None, dtype=np.float32)
+
+
+def _own_first(rows: Any, seat: int) -> list[Any]:
+    return [rows[seat], *rows[:seat], *rows[seat + 1 :]]

@@ -41,7 +41,8 @@ class LbfModels(Models):
         state = rules.blank_state(start.size, *counts)
         coop = bool((start.foods[:, LEVEL] >= start.players[:, LEVEL].sum()).all())
         laid, nowhere = lay(state, coop, stream_from(rng)), np.zeros(state.field.shape, bool)
-        return LbfView.of(state.players, state.foods, nowhere, laid, start.steps_left)
+        numbers = laid, start.steps_left, start.sight, start.food_count
+        return LbfView.of(state.players, state.foods, nowhere, *numbers)
 
     def target_count(self, view: LbfView) -> int:
         return int(np.size(view.unexplored))

@@ -8,10 +8,21 @@ import numpy as np
 from adhoclab.agents.lbf.habits import FORMAT
 from adhoclab.agents.types.guesses import Guesses
 from adhoclab.sim.arrays import Floats, Ints, frozen, ints
-from adhoclab.sim.compiled import compiled
+from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.grid import EMPTY, Point
 from adhoclab.sim.lbf import rules
-from adhoclab.sim.lbf.rules import ACTIONS, COLUMN, DOWN, LEVEL, LOAD, NORTH, RIGHT, ROW, State
+from adhoclab.sim.lbf.rules import (
+    ACTIONS,
+    COLUMN,
+    DOWN,
+    LEVEL,
+    LOAD,
+    NORTH,
+    RIGHT,
+    ROW,
+    STRIDE,
+    State,
+)
 from adhoclab.sim.lbf.view import LbfView
 from adhoclab.sim.rng import Stream
 
@@ -102,25 +113,45 @@ def make_scene(view: LbfView, stream: Stream) -> LbfScene:
 def _paths(size: Point, triples: bytes) -> Ints:
     foods = np.frombuffer(triples, np.int32).reshape(-1, 3)
     field = rules.make_state(size, foods, foods).field
-    paths = np.full((len(foods), *field.shape, SIDES), FAR, np.int32)
-    _flood(field, foods, paths, np.empty(field.size, np.int32))
+    paths = np.empty((len(foods), *field.shape, SIDES), np.int32)
+    flood(field, foods, paths, np.empty(field.size, np.int32))
     return frozen(paths)
 
 
 @compiled
-def _flood(field: Ints, foods: Ints, paths: Ints, queue: Ints) -> None:
-    """Breadth-first search from each side. A food may go, so a path can start on one."""
-    width = field.shape[1]
-    for food in range(len(foods)):
+def flood(field: Ints, foods: Ints, paths: Ints, queue: Ints) -> None:
+    """Fill `paths`, for as many foods as it has rows."""
+    for food in range(len(paths)):
+        for row in range(field.shape[0]):
+            for column in range(field.shape[1]):
+                for side in range(SIDES):
+                    paths[food, row, column, side] = FAR
         for side in range(SIDES):
             row = foods[food, ROW] + DOWN[NORTH + side]
             column = foods[food, COLUMN] + RIGHT[NORTH + side]
-            queue[0], paths[food, row, column, side], head, tail = row * width + column, 0, 0, 1
-            while head < tail:
-                (row, column), head = divmod(queue[head], width), head + 1
-                for move in range(NORTH, LOAD):
-                    y, x = row + DOWN[move], column + RIGHT[move]
-                    if rules.is_inside(field, y, x) and paths[food, y, x, side] == FAR:
-                        paths[food, y, x, side] = paths[food, row, column, side] + 1
-                        if field[y, x] == EMPTY:
-                            queue[tail], tail = y * width + x, tail + 1
+            paths[food, row, column, side] = 0
+            _spread(field, paths[food], side, row, column, queue)
+
+
+@inlined
+def open_cell(field: Ints, foods: Ints, gone: int, paths: Ints, queue: Ints) -> None:
+    """Take the short cuts through the cell of a food that has gone."""
+    row, column = natural(foods[gone, ROW]), natural(foods[gone, COLUMN])
+    for food in range(len(paths)):
+        for side in range(SIDES if foods[food, LEVEL] else 0):
+            _spread(field, paths[food], side, row, column, queue)
+
+
+@inlined
+def _spread(field: Ints, steps: Ints, side: int, row: int, column: int, queue: Ints) -> None:
+    """Breadth-first from a cell, lowering steps. A food may go, so a path can start on one."""
+    queue[0], head, tail = row * STRIDE + column, 0, 1
+    while head < tail:
+        (row, column), head = divmod(natural(queue[head]), STRIDE), head + 1
+        further = steps[row, column, side] + 1
+        for move in range(NORTH, LOAD):
+            y, x = row + DOWN[move], column + RIGHT[move]
+            if rules.is_inside(field, y, x) and steps[y, x, side] > further:
+                steps[y, x, side] = further
+                if field[y, x] == EMPTY:
+                    queue[tail], tail = y * STRIDE + x, tail + 1

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adhoclab.agents.types.guesses import Guesses, GuessFormat
-from adhoclab.sim.arrays import Bools, Floats, Ints, ints
+from adhoclab.sim.arrays import Bools, Floats, Ints, frozen, ints
 from adhoclab.sim.compiled import inlined
 from adhoclab.sim.grid import AGENT, EMPTY, Point
 from adhoclab.sim.pursuit import rules
@@ -52,7 +52,7 @@ class PursuitScene(NamedTuple):
 
     def reset(self) -> None:
         rules.place(self.cells, self.hidden, self.present)
-        _take_stock(self)
+        take_stock(self)
 
     def scatter(self) -> None:
         """Each in turn goes to a uniform cell that is free."""
@@ -64,7 +64,7 @@ class PursuitScene(NamedTuple):
             while occupant[cell] != EMPTY:
                 cell = below(self.stream, len(occupant))
             self.cells[seat], occupant[cell] = cell, AGENT
-        _take_stock(self)
+        take_stock(self)
 
     def step(self, actions: Ints) -> float:
         task = self.team[0].task
@@ -131,7 +131,8 @@ def _atlas(size: Point, posts: tuple[tuple[int, ...], ...]) -> Atlas:
     to_post = [distances(cells % width, cells // width) for cells in ints(posts)]
     sides = distances(*ints(OFFSETS[:MOVES]).T) * MOVES + np.arange(MOVES)
     ruled_out = np.arange(1 << MOVES)[:, None] >> np.arange(MOVES) & 1
-    return Atlas(ints(to_post), ints(np.where(ruled_out, FAR, sides[:, None]).min(axis=2)))
+    to_side = np.where(ruled_out, FAR, sides[:, None]).min(axis=2)
+    return Atlas(frozen(ints(to_post)), frozen(ints(to_side)))
 
 
 @inlined
@@ -142,7 +143,7 @@ def _offset(scene: PursuitScene, seat: int) -> int:
 
 
 @inlined
-def _take_stock(scene: PursuitScene) -> None:
+def take_stock(scene: PursuitScene) -> None:
     task = scene.team[0].task
     scene.caught[0] = rules.is_caught(scene.board, scene.cells, scene.hidden.occupant, task)
     _take_bearings(scene)

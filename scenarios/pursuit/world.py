@@ -26,10 +26,13 @@ class Pursuit(PursuitScenario):
 
     def build(self, seed: int) -> "Episode[Any]":
         from adhoclab.scenarios.builder import build
+
+        return build(self, self.draw(seed), seed)
+
+    def draw(self, seed: int) -> PursuitSetup:
         from adhoclab.sim.rng import Purpose, generator
 
-        rngs = generator(seed, Purpose.ROSTER), generator(seed, Purpose.BOARD)
-        return build(self, _draw(self, *rngs), seed)
+        return _draw(self, generator(seed, Purpose.ROSTER), generator(seed, Purpose.BOARD))
 
 
 def _draw(scenario: PursuitScenario, rng: "Generator", board: "Generator") -> PursuitSetup:

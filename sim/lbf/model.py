@@ -42,7 +42,7 @@ class LbfModel(GridEpisode[LbfView]):
         self.state = rules.opening(setup)
         self.laid, self.collected = int(self.state.foods[:, LEVEL].sum()), 0
         self.rewards = np.zeros(len(setup.seats))  # [seat]: in the last step
-        in_fog = setup.seats if setup.sight < max(setup.size) - 1 else ()
+        in_fog = setup.seats if setup.is_foggy else ()
         self._memories = [Memory(setup.size, len(setup.items), setup.sight) for _ in in_fog]
         super().__init__(setup, policies, seed)
 
@@ -79,7 +79,8 @@ class LbfModel(GridEpisode[LbfView]):
         steps_left, views = self.setup.max_steps - self.elapsed, []
         if not self._memories:
             nowhere = np.zeros(field.shape, bool)
-            return [LbfView.of(players, foods, nowhere, self.laid, steps_left)] * len(players)
+            view = LbfView.of(players, foods, nowhere, self.laid, steps_left, 0, len(foods))
+            return [view] * len(players)
         for seat, memory in enumerate(self._memories):
             met = [[sees(players, seat, other, sight)] for other in range(len(players))]
             near = (abs(foods - players[seat])[:, :LEVEL] <= sight).all(axis=1)

@@ -1,20 +1,18 @@
 """lbforaging's flat observation: triples for the foods in sight, the observer, and the others."""
 
 import numpy as np
-from numpy.typing import NDArray
 
-from adhoclab.sim.arrays import Ints
-from adhoclab.sim.compiled import compiled, inlined
-from adhoclab.sim.grid import Point
+from adhoclab.sim.arrays import Ints, Observations, frozen
+from adhoclab.sim.compiled import compiled, inlined, natural
+from adhoclab.sim.grid import Point, own_first
 from adhoclab.sim.lbf.rules import ABSENT, COLUMN, LEVEL, ROW, State
-
-Observations = NDArray[np.float32]
 
 
 def observations(state: State, sight: int) -> Observations:
-    seats = len(state.players)
-    out = np.empty((seats, 3 * (len(state.foods) + seats)), np.float32)
-    observe(state, sight, out)
+    """For every seat."""
+    seats = np.arange(len(state.players), dtype=np.int32)
+    out = np.empty((len(seats), 3 * (len(state.foods) + len(seats))), np.float32)
+    observe(frozen(state.players), frozen(state.foods), sight, seats, out)
     return out
 
 
@@ -28,24 +26,41 @@ def bounds(
 
 
 @compiled
-def observe(state: State, sight: int, out: Observations) -> None:
-    """Fill `out[seat]` for every seat. Coordinates count from the corner of its window."""
-    players, foods = state.players, state.foods
-    for seat in range(len(players)):
-        row, column, slot = players[seat, ROW], players[seat, COLUMN], 0
-        top, left = max(row - sight, 0), max(column - sight, 0)
+def observe(players: Ints, foods: Ints, sight: int, seats: Ints, out: Observations) -> None:
+    """Fill each row of `out`, for `seats` in turn. A sight of 0 is the whole board."""
+    room = out.shape[1] // 3 - len(players)  # for foods
+    if not sight:
+        return _observe_whole(players, foods, room, seats, out)
+    for place in range(len(out)):
+        seat, slot = natural(seats[place]), 0
+        row, column = players[seat, ROW], players[seat, COLUMN]
+        top, left = max(row - sight, 0), max(column - sight, 0)  # coordinates count from here
         for food in range(len(foods)):
             reach = max(abs(foods[food, ROW] - row), abs(foods[food, COLUMN] - column))
-            _write(out, seat, slot, foods, food, top, left)
+            _write(out, place, slot, foods, food, top, left)
             slot += (foods[food, LEVEL] > 0) & (reach <= sight)
-        _pad(out, seat, slot, len(foods))
-        _write(out, seat, len(foods), players, seat, top, left)
-        slot = len(foods) + 1
-        for other in range(len(players)):
-            if other != seat and sees(players, seat, other, sight):
-                _write(out, seat, slot, players, other, top, left)
-                slot += 1
-        _pad(out, seat, slot, len(foods) + len(players))
+        _pad(out, place, slot, room)
+        slot = room
+        for rank in range(len(players)):
+            _write(out, place, slot, players, own_first(seat, rank), top, left)
+            slot += sees(players, seat, own_first(seat, rank), sight)
+        _pad(out, place, slot, room + len(players))
+    return None
+
+
+@inlined
+def _observe_whole(players: Ints, foods: Ints, room: int, seats: Ints, out: Observations) -> None:
+    """Everyone sees the same foods, so they are worked out once."""
+    slot = 0
+    for food in range(len(foods)):
+        _write(out, 0, slot, foods, food, 0, 0)
+        slot += foods[food, LEVEL] > 0
+    _pad(out, 0, slot, room)
+    for place in range(len(out)):
+        for at in range(3 * room if place else 0):
+            out[place, at] = out[0, at]
+        for rank in range(len(players)):
+            _write(out, place, room + rank, players, own_first(seats[place], rank), 0, 0)
 
 
 @inlined
@@ -58,15 +73,17 @@ def sees(players: Ints, seat: int, other: int, sight: int) -> bool:
 
 @inlined
 def _write(
-    out: Observations, seat: int, slot: int, triples: Ints, index: int, top: int, left: int
+    out: Observations, place: int, slot: int, triples: Ints, index: int, top: int, left: int
 ) -> None:
-    out[seat, 3 * slot + ROW] = triples[index, ROW] - top
-    out[seat, 3 * slot + COLUMN] = triples[index, COLUMN] - left
-    out[seat, 3 * slot + LEVEL] = triples[index, LEVEL]
+    at = 3 * natural(slot)
+    out[place, at + ROW] = triples[index, ROW] - top
+    out[place, at + COLUMN] = triples[index, COLUMN] - left
+    out[place, at + LEVEL] = triples[index, LEVEL]
 
 
 @inlined
-def _pad(out: Observations, seat: int, start: int, stop: int) -> None:
-    for slot in range(start, stop):
-        out[seat, 3 * slot + ROW] = out[seat, 3 * slot + COLUMN] = -1
-        out[seat, 3 * slot + LEVEL] = 0
+def _pad(out: Observations, place: int, start: int, stop: int) -> None:
+    while start < stop:
+        at, start = 3 * natural(start), start + 1
+        out[place, at + ROW] = out[place, at + COLUMN] = -1
+        out[place, at + LEVEL] = 0

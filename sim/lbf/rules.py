@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adhoclab.sim.arrays import Fields, Floats, Ints, frozen, ints
-from adhoclab.sim.compiled import compiled, inlined
+from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.grid import EMPTY, Point
 from adhoclab.sim.lbf.setup import Item, LbfSeat, LbfSetup
 
@@ -19,6 +19,7 @@ DOWN = np.array([0, -1, 1, 0, 0, 0])  # [action]: how it changes the row
 RIGHT = np.array([0, 0, 0, -1, 1, 0])
 ROW, COLUMN, LEVEL = range(3)
 ABSENT = (-1, -1, 0)  # the triple of what is unseen or gone
+STRIDE = 1 << 15  # row × this + column names a cell of any board, and is quick to take apart
 
 
 class State(NamedTuple):
@@ -58,33 +59,40 @@ def step(state: State, actions: Ints, laid: int, rewards: Floats) -> int:
 
     Each seat's reward is written out, as its share of all the levels that were `laid`.
     """
-    _move(state, actions)
+    _move(state, actions, rewards)
     collected = 0
-    for seat in range(len(actions)):
-        rewards[seat] = 0
     for seat in range(len(actions)):
         food = _food_beside(state, seat) if actions[seat] == LOAD else EMPTY
         if food != EMPTY:
-            collected += _load(state, actions, food, laid, rewards)
+            collected += _load(state, actions, natural(food), laid, rewards)
     return collected
 
 
 @inlined
-def _move(state: State, actions: Ints) -> None:
+def _move(state: State, actions: Ints, rewards: Floats) -> None:
     """Each claims a cell, and gets it if no other claims it. So two may swap, or share a cell."""
-    players, claims, width = state.players, state.claims, state.field.shape[1]
+    players, claims = state.players, state.claims
     for seat in range(len(players)):
-        row, column = players[seat, ROW], players[seat, COLUMN]
-        down, right = DOWN[actions[seat]], RIGHT[actions[seat]]
-        moves = is_open(state.field, row + down, column + right)
-        claims[seat] = row * width + column + moves * (down * width + right)
+        row, column = _ahead(state, seat, natural(actions[seat]))
+        own = players[seat, ROW] * STRIDE + players[seat, COLUMN]
+        moves = (state.field[row, column] == EMPTY) & (own >= 0)  # or else it is ABSENT
+        claims[seat] = row * STRIDE + column if moves else own
+        rewards[seat] = 0
     for seat in range(len(players)):
         claimants = 0
         for other in range(len(players)):
             claimants += claims[other] == claims[seat]
-        moves = (claimants == 1) & (claims[seat] != cell_of(players, seat, width))
-        players[seat, ROW] += moves * DOWN[actions[seat]]
-        players[seat, COLUMN] += moves * RIGHT[actions[seat]]
+        if (claimants == 1) & (claims[seat] >= 0):
+            players[seat, ROW], players[seat, COLUMN] = divmod(natural(claims[seat]), STRIDE)
+
+
+@inlined
+def _ahead(state: State, seat: int, action: int) -> tuple[int, int]:
+    """Where a move leads, which at an edge is the same cell."""
+    height, width = state.field.shape
+    row = min(max(state.players[seat, ROW] + DOWN[action], 0), height - 1)
+    column = min(max(state.players[seat, COLUMN] + RIGHT[action], 0), width - 1)
+    return natural(row), natural(column)
 
 
 @inlined
@@ -108,10 +116,7 @@ def _food_beside(state: State, seat: int) -> int:
     """Foods lie so far apart that there is at most one."""
     food = EMPTY
     for move in range(NORTH, LOAD):
-        row = state.players[seat, ROW] + DOWN[move]
-        column = state.players[seat, COLUMN] + RIGHT[move]
-        if is_inside(state.field, row, column):
-            food = max(food, state.field[row, column])
+        food = max(food, state.field[_ahead(state, seat, move)])
     return food
 
 

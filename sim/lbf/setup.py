@@ -36,6 +36,10 @@ class LbfSetup(Setup):
     items: tuple[Item, ...]  # the foods, in reading order
     sight: int  # how many cells each way
 
+    @property
+    def is_foggy(self) -> bool:
+        return self.sight < max(self.size) - 1
+
 
 def check_room(size: tuple[int, int], players: int, foods: int) -> None:
     """Off the border, one cell in five can hold a food."""

@@ -24,12 +24,14 @@ class LbfView(CheckedView):
     unexplored: Bools  # [row, column]: where a food may lie that it has not seen
     laid: int  # the levels of all the foods that it has ever known of
     steps_left: int
+    sight: int = 0  # how many cells each way it sees, or 0 for the whole board
+    food_count: int = 0  # how many foods an episode has, or 0 where that is not said
 
     @classmethod
-    def of(cls, players: Ints, foods: Ints, unexplored: Bools, laid: int, steps_left: int) -> Self:
+    def of(cls, players: Ints, foods: Ints, unexplored: Bools, *numbers: int) -> Self:
         """A read-only snapshot of a position that the rules made, which is taken on trust."""
         present = foods[foods[:, LEVEL] > 0]
-        return cls(frozen(players), frozen(present), frozen(unexplored), laid, steps_left)._trust()
+        return cls(frozen(players), frozen(present), frozen(unexplored), *numbers)._trust()
 
     @property
     def size(self) -> Point:
@@ -46,7 +48,8 @@ class LbfView(CheckedView):
         return self.players[:, [COLUMN, ROW]]
 
     def _fields(self) -> tuple[Any, ...]:
-        return self.players, self.foods, self.unexplored, self.laid, self.steps_left
+        numbers = self.laid, self.steps_left, self.sight, self.food_count
+        return self.players, self.foods, self.unexplored, *numbers
 
     def _rebuilt(self) -> Self:
         unexplored = np.asarray(self.unexplored, bool)
@@ -56,8 +59,9 @@ class LbfView(CheckedView):
         foods = _checked("foods", self.foods, unexplored.shape, 1)
         if not 0 < len(players) <= MAX_SEATS:
             raise ValueError(f"players should hold 1 to {MAX_SEATS} triples")
-        laid, steps = checked_ints("laid and steps_left", self._fields()[3:], (2,), 0, 2**31 - 1)
-        return self.of(players, foods, unexplored, int(laid), int(steps))
+        names = "laid, steps_left, sight and food_count"
+        numbers = checked_ints(names, self._fields()[3:], (4,), 0, 2**31 - 1)
+        return self.of(players, foods, unexplored, *numbers.tolist())
 
 
 def _checked(name: str, values: Any, shape: tuple[int, ...], margin: int) -> Ints:
@@ -93,7 +97,7 @@ class Memory:
         self.levels = np.zeros(size[::-1], np.int32)  # [row, column]: of the food there
         self.unexplored = np.zeros(size[::-1], bool)
         self.unexplored[1:-1, 1:-1] = True
-        self.missing, self.sight, self.laid = foods, sight, 0
+        self.count, self.missing, self.sight, self.laid = foods, foods, sight, 0
 
     def shift(self, down: int, right: int) -> None:
         """Move all that it remembers, for one who has misjudged where it is."""
@@ -114,4 +118,4 @@ class Memory:
         self.unexplored &= self.missing > 0
         known = ints(np.column_stack((*self.levels.nonzero(), self.levels[self.levels > 0])))
         laid = max(self.laid, int(self.levels.sum()))
-        return LbfView.of(players, known, self.unexplored, laid, steps_left)
+        return LbfView.of(players, known, self.unexplored, laid, steps_left, self.sight, self.count)

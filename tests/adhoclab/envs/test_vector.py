@@ -1,0 +1,212 @@
+"""`vector_env`, held against the Mesa model, and the contracts that a trainer relies on."""
+
+import copy
+import pickle
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.wrappers.vector import NormalizeObservation, RecordEpisodeStatistics
+from scipy import stats
+
+import adhoclab
+from adhoclab.agents.lbf.habits import PRIORS
+from adhoclab.envs.vector import SlowBoardsWarning
+from adhoclab.scenarios.lbf.names import HELD_OUT, MODELLED
+from adhoclab.sim.stacks import nth
+
+pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+
+TEAM, ALONE = ("learner", "teammate"), ("learner",)
+EVERYONE = {"teammates.types": [*MODELLED, *HELD_OUT, "stranger", "random"]}
+CASES = {
+    "lbf-driven": ("Foraging-6x5-3p-2f-v3", {}, TEAM),
+    "lbf-fog": ("Foraging-2s-8x8-3p-3f-v3", {}, TEAM),
+    "lbf-scripted": ("Foraging-7x9-3p-5f-v3", EVERYONE, ALONE),
+    "lbf-beside-a-type": ("lbf", {"learner.policy": "shadow"}, ("teammate",)),
+    "pursuit": ("pursuit", {"size": [5, 4], "max_steps": 40}, ALONE),
+    "task-pursuit": ("task-pursuit", {"size": [6, 5], "max_steps": 40}, TEAM),
+}
+each_case = pytest.mark.parametrize(("scenario", "overrides", "roles"), CASES.values(), ids=CASES)
+
+
+def play(env, steps, seed=0):
+    env.action_space.seed(seed)
+    return [env.step(env.action_space.sample()) for _ in range(steps)]
+
+
+def flattened(steps):
+    return np.concatenate(
+        [it for *rest, info in steps for it in (*rest, *info.values())], axis=None
+    )
+
+
+@each_case
+def test_each_board_agrees_with_the_mesa_model(scenario, overrides, roles):
+    """Teammates decide for themselves on both sides. Only a prey's draws are handed across."""
+    env = adhoclab.vector_env(scenario, 24, overrides, roles)
+    twins = [adhoclab.parallel_env(scenario, overrides, roles=roles) for _ in range(24)]
+    assert env.is_compiled
+    assert env.agents == twins[0].possible_agents
+    seen, _ = env.reset(seed=100)
+    for board, twin in enumerate(twins):
+        assert np.array_equal(seen[board], list(twin.reset(seed=100 + board)[0].values()))
+    env.action_space.seed(0)
+    earned = 0
+    while any(twin.agents for twin in twins):
+        actions = env.action_space.sample()
+        seen, rewards, terminated, truncated, info = env.step(actions)
+        seen[info["ended"]] = info["final_obs"]
+        for board, twin in enumerate(twins):
+            if not twin.agents:
+                continue
+            for prey in twin.model.setup.seats_of("prey"):
+                twin.model.choose(prey, int(env.unpack(seen[board, 0])["actions"][prey]))
+            *theirs, results = twin.step(dict(zip(env.agents, actions[board], strict=True)))
+            theirs = [list(each.values()) for each in theirs]
+            assert np.array_equal(seen[board], theirs[0])
+            assert rewards[board] == pytest.approx(theirs[1])
+            assert (terminated[board], truncated[board]) == (theirs[2][0], theirs[3][0])
+            if not twin.agents:
+                row, results = info["ended"].tolist().index(board), results[env.agents[0]]
+                assert info["steps"][row] == results["steps"]
+                assert info["reward"][row] == pytest.approx(results["reward"])
+                earned += results["reward"]
+    assert earned > 0
+
+
+@each_case
+def test_a_seed_gives_one_result_on_any_number_of_threads_and_after_reuse(
+    scenario, overrides, roles
+):
+    overrides = {**overrides, "max_steps": 7}
+    alone, shared = (
+        adhoclab.vector_env(scenario, 100, overrides, roles, threads=n) for n in (1, 3)
+    )
+    shared.reset(seed=1)
+    play(shared, 10)
+    assert np.array_equal(alone.reset(seed=0)[0], shared.reset(seed=0)[0])
+    steps = play(alone, 20)
+    assert np.array_equal(flattened(steps), flattened(play(shared, 20)))
+    assert all(step[0] in alone.observation_space for step in steps)
+    for twin in copy.deepcopy(shared), pickle.loads(pickle.dumps(shared)):
+        assert np.array_equal(flattened(play(twin, 9)), flattened(play(copy.deepcopy(alone), 9)))
+    shared.close()
+
+
+@each_case
+def test_later_openings_are_distributed_as_the_scenarios_own(scenario, overrides, roles):
+    env = adhoclab.vector_env(scenario, 300, {**overrides, "max_steps": 1}, roles)
+    own = env.reset(seed=0)[0].reshape(300, -1)
+    later = np.concatenate([step[0] for step in play(env, 3)]).reshape(900, -1)
+    assert stats.ks_2samp(own, later, method="asymp").pvalue.min() > 1e-4
+    assert len(np.unique(later, axis=0)) > 700
+
+
+def test_lbf_draws_types_and_habits_anew_by_their_odds():
+    types = {"teammates.types": ["stranger", "rows", "rows", "rows"], "max_steps": 1}
+    env = adhoclab.vector_env("Foraging-5x5-2p-1f-v3", 50, types, ALONE)
+    env.reset(seed=0)
+    drawn = []
+    for _ in range(40):
+        play(env, 1)
+        drawn.append(nth(env.engine.games, np.s_[:]).arena.team[:, 0].copy())
+    drawn = np.concatenate(drawn)
+    assert np.mean(drawn["kind"] == env.engine.recipe.kinds["rows"]) == pytest.approx(
+        0.75, abs=0.03
+    )
+    for habit, odds in PRIORS.items():
+        shares = [np.mean(drawn[habit] == value) for value in odds]
+        assert shares == pytest.approx(np.array([*odds.values()]) / sum(odds.values()), abs=0.04)
+
+
+def test_noise_falls_on_pursuits_teammates():
+    """A `greedy-probabilistic` predator never stays, so it does in a fifth of its slips."""
+    noisy = {"teammates.types": ["greedy-probabilistic"], "teammates.noise": 0.5}
+    env = adhoclab.vector_env("pursuit", 64, noisy, ALONE)
+    env.reset(seed=0)
+    actions = env.unpack(np.array([step[0] for step in play(env, 50)]))["actions"]
+    assert np.mean(actions[..., 1:4] == 4) == pytest.approx(0.1, abs=0.015)
+
+
+def test_no_pursuit_starts_with_the_prey_caught():
+    env = adhoclab.vector_env("task-pursuit", 200, {"size": 3, "max_steps": 1, "task": 2})
+    openings = np.array([env.reset(seed=0)[0], *(step[0] for step in play(env, 5))])
+    offsets = env.unpack(openings[:, :, 0])["offsets"]
+    assert not (abs(offsets) == (1, 0)).all(axis=(2, 3)).any()
+    assert (env.unpack(openings)["task"] == (-1, 1)).all()
+
+
+@pytest.mark.parametrize(
+    ("scenario", "overrides", "reason"),
+    [
+        ("ecommerce", {}, "the world is matrix"),
+        ("Foraging-2s-8x8-2p-2f-v3", {}, "sight is limited"),
+        ("lbf", {"map": ["A..", ".9.", "..B"], "agents.A.role": "learner"}, "map is set"),
+        ("pursuit", {"teammates.types": ["examples.network_teammate:Network"]}, "Network"),
+    ],
+    ids=["matrix", "lbf-fog", "lbf-map", "pursuit-network"],
+)
+def test_what_cannot_be_compiled_is_named_and_played_by_mesa(scenario, overrides, reason):
+    overrides = {**overrides, "max_steps": 2}
+    with pytest.warns(SlowBoardsWarning, match=reason):
+        env = adhoclab.vector_env(scenario, 2, overrides, ALONE, step_cost=0.25)
+    twin = adhoclab.gym_env(scenario, overrides, step_cost=0.25)
+    assert np.array_equal(env.reset(seed=4)[0][1, 0], twin.reset(seed=5)[0])
+    for _ in range(2):
+        _, rewards, _, truncated, info = env.step([[0], [1]])
+        last, reward, *_ = twin.step(1)
+        assert rewards[1, 0] == reward
+    assert truncated.all()
+    assert np.array_equal(info["final_obs"][1, 0], last)
+    assert not env.step([[0], [1]])[3].any()
+
+
+@pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
+def test_gymnasiums_wrappers_work_over_pursuit(mode):
+    overrides = {"size": 9, "max_steps": 3}
+    env = gymnasium.make_vec(
+        "adhoclab/Pursuit-v0", 5, overrides=overrides, step_cost=0.5, autoreset_mode=mode
+    )
+    assert env.is_compiled
+    assert env.single_observation_space == adhoclab.gym_env("pursuit", overrides).observation_space
+    env = RecordEpisodeStatistics(NormalizeObservation(env) if mode == "NextStep" else env)
+    env.reset(seed=0)
+    steps = play(env, 7)
+    ends = [number for number, step in enumerate(steps) if step[3].all()]
+    assert ends == ([2, 6] if mode == "NextStep" else [2, 5])
+    assert steps[3][1].tolist() == [0 if mode == "NextStep" else -0.5] * 5
+    info = steps[2][4]
+    assert (info["episode"]["r"].tolist(), info["episode"]["l"].tolist()) == ([-1.5] * 5, [3] * 5)
+    assert info.get("final_info", info)["steps"].tolist() == [3] * 5
+    if mode == "SameStep":
+        assert env.unwrapped.unpack(np.stack(info["final_obs"]))["actions"].min() >= 0
+        assert env.unwrapped.unpack(steps[2][0])["actions"].max() == -1
+
+
+def test_wrong_use_of_lbf_boards_is_an_error():
+    env = adhoclab.vector_env("lbf", 2)
+    with pytest.raises(RuntimeError, match="reset"):
+        env.step([[0, 0], [0, 0]])
+    env.reset()
+    for actions, error, message in (
+        ([0, 0], ValueError, r"shape \(2, 2\)"),
+        ([[0, 0], [0, 6]], ValueError, "teammate_0 played 6 on board 1"),
+        ([[-1, 0], [0, 0]], ValueError, "learner_0 played -1 on board 0"),
+        ([[2**32, 0], [0, 0]], ValueError, "actions are 0 to 5"),
+        ([[np.nan, 0], [0, 0]], TypeError, "whole numbers"),
+    ):
+        with pytest.raises(error, match=message):
+            env.step(actions)
+    for arguments, message in (
+        ({"count": 0}, "count should be"),
+        ({"count": 1.5}, "count should be"),
+        ({"count": 10**6}, "to 100,000"),
+        ({"count": 1, "threads": 0}, "threads should be"),
+        ({"count": 1, "step_cost": np.nan}, "finite"),
+        ({"count": 10**5, "overrides": {"size": 250}}, "limit is 4 GB"),
+    ):
+        with pytest.raises(adhoclab.BadInputError, match=message):
+            adhoclab.vector_env("lbf", **arguments)
+    with pytest.raises(adhoclab.BadInputError, match="seed"):
+        env.reset(seed=-1)
