@@ -8,7 +8,6 @@ from typing import Any, Self
 from zipfile import BadZipFile
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from adhoclab.envs.worlds import observer_of
 from adhoclab.sim.arrays import NOTHING, Observations, frozen_ints, ints
@@ -67,12 +66,12 @@ class Trained(Policy[Any]):
     def observe(self, transition: Transition[Any]) -> None:
         self._actions = _Shared(frozen_ints(transition.actions.tolist()))
 
-    def probabilities(self, view: Any) -> ArrayLike:
+    def probabilities(self, view: Any) -> Any:
         observer, seats, told = self._given.value
         view = view.checked(self.briefing.seats) if isinstance(view, CheckedView) else view
         response = self.respond(observer.observe(view, self._actions.value, seats, told)[0])
         if np.ndim(response):
-            return response  # type: ignore[no-any-return]
+            return response
         action = valid_action(response, self.briefing.actions, type(self).__name__)
         return np.arange(self.briefing.actions) == action
 
