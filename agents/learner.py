@@ -26,6 +26,11 @@ class Learner(Wrapper[View]):
             started = cpu_seconds()
             self.estimator.observe(transition)
             self.briefing.effort.estimating += cpu_seconds() - started
+        for seat in self.models.stand_ins(transition.before):
+            if seat not in self.models.stand_ins(transition.after):
+                self.models.meet(seat, transition.after)
+                if self.estimator:
+                    self.estimator.meet(seat, transition.after)
         self.policy.observe(transition)
 
     def mind(self) -> Fields:

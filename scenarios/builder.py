@@ -15,7 +15,7 @@ from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.episode import Episode
 from adhoclab.sim.errors import BadInputError, unknown
 from adhoclab.sim.frame import Role, Setup
-from adhoclab.sim.policy import Briefing, Policy, Truth
+from adhoclab.sim.policy import Briefing, Nobody, Policy, Truth
 from adhoclab.sim.rng import Purpose, generator
 
 
@@ -24,6 +24,7 @@ def build(scenario: Scenario, setup: Setup, seed: int) -> Episode[Any]:
     builder = _Builder(scenario, Truth(setup, policies), seed)
     policies += scenario.dressed(setup, [builder.policy(seat) for seat in range(len(setup.seats))])
     model: Episode[Any] = scenario.model(setup, policies, seed)
+    model.turnover = scenario.turnover(builder.truth, seed)
     model.add_metrics(
         {name: import_member(it, "function") for name, it in scenario.metrics.items()}
     )
@@ -52,8 +53,9 @@ class _Builder:
     def policy(self, seat: int) -> Policy[Any]:
         me, scenario = self.setup.seats[seat], self.scenario
         rng = generator(self.seed, Purpose.POLICY, seat)
-        if me.role == Role.PREY:
-            return Random(Briefing(*self._basics(seat), None, rng))
+        if me.role in (Role.PREY, Role.ABSENT):
+            kind = Random if me.role == Role.PREY else Nobody
+            return kind(Briefing(*self._basics(seat), None, rng))
         table: Any = scenario.teammates if me.role == Role.TEAMMATE else getattr(scenario, me.role)
         chosen = self._load(
             me.policy, "teammate type" if seat in self.teammates else me.role, table
@@ -113,6 +115,8 @@ class _Builder:
             parameter_range=scenario.believed_range(self.setup.seats[seat].role),
             setup=scenario.blanked(self.setup) if asks else None,
             rules=scenario.rules(self.setup),
+            parameters=getattr(self.setup.seats[seat], "parameters", ()),
+            switching=getattr(scenario.learner, "switching", 0.0),
         )
         models: Models = resolved(scenario.models)(known, rng)
         return models

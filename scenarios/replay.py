@@ -1,6 +1,7 @@
 """Opening a recording, and playing it again through the rules. No agent is ever imported."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
@@ -13,8 +14,8 @@ from adhoclab.scenarios.registry import WORLDS
 from adhoclab.scenarios.schema import MAX_SIDE
 from adhoclab.sim.arrays import Fields
 from adhoclab.sim.errors import BadInputError, unknown
-from adhoclab.sim.frame import Frame, Setup
-from adhoclab.sim.policy import Briefing, Policy
+from adhoclab.sim.frame import Frame, Seat, Setup
+from adhoclab.sim.policy import NO_ACTION, Briefing, Policy
 from adhoclab.sim.recording import (
     AlteredError,
     Header,
@@ -149,10 +150,20 @@ class _Replay:
         elif len(recorded.actions) != len(self.stand_ins):
             raise ValueError(f"{len(recorded.actions)} actions for {len(self.stand_ins)} agents")
         else:
-            for seat, action in enumerate(recorded.actions):
-                self.model.choose(seat, action)
+            for player, action in zip(self.model.players, recorded.actions, strict=True):
+                if action == NO_ACTION:
+                    player.remove()
+                else:
+                    self.model.choose(player.seat, action)
+            self.model.turnover = partial(self._reseat, self.setup.at(recorded).seats)
             self.model.step()
         return self.model.frame()
+
+    def _reseat(self, seats: Sequence[Seat], model: "Episode[Any]") -> None:
+        """Who comes, goes and changes is taken from the recording, as the actions are."""
+        for seat, (was, who) in enumerate(zip(model.setup.seats, seats, strict=True)):
+            if was != who:
+                model.reseat(seat, who, self.stand_ins[seat])
 
 
 def _differences(recorded: Frame, replayed: Frame) -> Iterator[str]:

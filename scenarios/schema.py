@@ -17,7 +17,7 @@ from adhoclab.sim.settings import AnyCase, EachOnce, Fraction, Section, as_meant
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from adhoclab.sim.episode import Episode
+    from adhoclab.sim.episode import Episode, Turnover
 
 MAX_SIDE = 250
 MAX_STEPS = 1_000_000
@@ -166,6 +166,10 @@ class Scenario(Section):
     def dressed(self, setup: Any, policies: list[Any]) -> list[Any]:
         """Each seat's policy, in any wrappers that the settings call for."""
         return policies
+
+    def turnover(self, truth: Any, seed: int) -> "Turnover | None":
+        """What changes the team after each step, if anything does."""
+        return None
 
     def settings(self) -> dict[str, Any]:
         """Every setting in plain values, which load back as the same scenario."""

@@ -1,82 +1,56 @@
-"""The Mesa model that every world extends: the roster, and the decide-apply-observe cycle."""
+"""The Mesa model that every world extends: the decide-apply-observe cycle."""
 
 import copy
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import partial
-from numbers import Real
 from pkgutil import resolve_name
-from typing import Any, ClassVar, Generic, Self
-
-import numpy as np
+from typing import Any, Self
 
 from adhoclab.sim import metrics
 from adhoclab.sim.arrays import Fields, Ints, frozen, frozen_ints
-from adhoclab.sim.errors import BadInputError
-from adhoclab.sim.frame import Debrief, Frame, Role, Setup
-from adhoclab.sim.mesa_compat import in_batch_run, mesa, release
-from adhoclab.sim.player import Player, WorldAgent, fixed
-from adhoclab.sim.policy import Observer, Policy, Transition, View, valid_action
+from adhoclab.sim.frame import SEATS, Debrief, Frame, Role, Setup
+from adhoclab.sim.mesa_compat import in_batch_run
+from adhoclab.sim.player import fixed
+from adhoclab.sim.policy import NO_ACTION, Observer, Policy, Transition, View, valid_action
 from adhoclab.sim.rng import Purpose, generator, stream_from
+from adhoclab.sim.roster import Roster
+from adhoclab.sim.scorecard import Reporter, Scorecard, collector
 from adhoclab.sim.views import IN_A_MODEL
 
-Reporter = Callable[["Episode[Any]"], float]
-
-# Fields that some episodes lack, or that are added to a result later.
-_RESERVED = (
-    *metrics.ERRORS,
-    *("adversary_search_seconds", "combination", "settings", "step", "variant", "version"),
-)
-
-# With Mesa's own, these would pass the 30 attributes up to which CPython looks them up quickly.
-_SLOTS = (
-    *("actions", "elapsed", "finished", "metrics", "players", "reward", "views"),
-    *("_action_counts", "_built", "_chosen", "_efforts", "_player_set", "_playing", "_policies"),
-    *("_present", "_registered", "_reporters", "_scorers", "_seats", "_visitors"),
-)
+Turnover = Callable[["Episode[Any]"], None]  # reseats whoever comes, goes or changes after a step
 
 
 class EpisodeOverError(RuntimeError):
     """A step or an edit came after the end."""
 
 
-class Episode(mesa.Model, ABC, Generic[View]):
+class Episode(Roster[View], ABC):
     """One episode. A world sets up its state, then calls this constructor.
 
     It must give `look`, `apply`, `is_finished` and `snapshot`. The rest have defaults.
     """
 
-    player_class: ClassVar[type[Player]] = Player
-    __slots__ = _SLOTS
+    __slots__ = (
+        *("actions", "elapsed", "finished", "metrics", "reward", "turnover", "views"),
+        *("_action_counts", "_chosen", "_opening", "_playing", "_scorecard", "_seats"),
+    )
 
     def __init__(self, setup: Setup, policies: Sequence[Policy[View]], seed: int) -> None:
-        super().__init__(rng=seed)
-        self.setup = setup
+        super().__init__(setup, policies, seed)
         self.episode_seed = seed
         self.stream = stream_from(generator(seed, Purpose.WORLD))
         self.elapsed = 0
         self.reward = 0.0
         self.actions = frozen_ints([])
+        self.metrics: dict[str, float] = {}
+        self.turnover: Turnover | None = None
+        self._opening, self._seats = setup, range(len(policies))
         self._chosen: dict[int, int] = {}  # by seat: the next actions, as far as they are known
-        self._reporters: dict[str, Reporter] = {}
-        self._built = self._playing = False
-        self._registered = self._present = 0  # counts of Mesa agents
-        self._policies, self._seats = (
-            policies if isinstance(policies, list) else list(policies),
-            range(len(policies)),
-        )
-        self.players = tuple(self.player_class(self, seat) for seat in self._seats)
-        self.learners = tuple(player for player in self.players if player.role == Role.LEARNER)
-        self.populate()
-        self._built = True
-        self._player_set = mesa.agent.AgentSet(self.players, self.random)
-        self._visitors: list[mesa.Agent] = []  # users' own
+        self._playing = False
         self._action_counts = [setup.action_count(seat) for seat in self._seats]
-        self._efforts = [(seat, policy.briefing.effort) for seat, policy in enumerate(policies)]
-        self._scorers = _scorers(setup)
+        self._scorecard = Scorecard()
         self.views = self.look()  # [seat]
         for policy, view in zip(policies, self.views, strict=True):
             policy.start(view)
@@ -98,9 +72,6 @@ class Episode(mesa.Model, ABC, Generic[View]):
     def snapshot(self) -> Fields:
         """The state as a frame holds it."""
 
-    def populate(self) -> None:
-        """Make the world's Mesa agents, other than the players."""
-
     def measure(self) -> dict[str, float]:
         """The world's own metrics now, with the same keys at every step."""
         return {}
@@ -113,10 +84,9 @@ class Episode(mesa.Model, ABC, Generic[View]):
         """Take a seat's next action out of its policy's hands. The policy still observes."""
         if seat not in self._seats:
             raise ValueError(f"there is no seat {seat!r}, only 0 to {len(self.players) - 1}")
+        if self.setup.seats[seat].role == Role.ABSENT:
+            raise ValueError(f"seat {seat} is empty")
         self._chosen[seat] = self._checked(seat, action)
-
-    def policy_of(self, seat: int) -> Policy[View]:
-        return self._policies[seat]
 
     def decide(self, seat: int) -> None:
         """A player's step: ask its policy for its next action, unless that has been chosen."""
@@ -133,31 +103,29 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self._check_running()
         yield
         self.views = self.look()
+        self._welcome()
         self._take_stock()
         if not self.running:
             self._collect()  # so that the last row is the final state
 
     def hand_over(self, seat: int, policy: Policy[View]) -> None:
         """Start a seat's new policy, whose class is the truth that beliefs are now held against."""
-        policy.start(self.views[seat])
-        seats, kind = list(self.setup.seats), type(policy)
-        seats[seat] = replace(seats[seat], policy=f"{kind.__module__}:{kind.__qualname__}")
-        self.setup = replace(self.setup, seats=tuple(seats))
-        self._policies[seat], self._scorers = policy, _scorers(self.setup)
-        if all(effort is not policy.briefing.effort for _, effort in self._efforts):
-            self._efforts.append((seat, policy.briefing.effort))
+        self._start(seat, policy, self.views[seat])
+        name = f"{type(policy).__module__}:{type(policy).__qualname__}"
+        self.setup = self.setup.reseated(seat, replace(self.setup.seats[seat], policy=name))
+
+    def dismiss(self, seat: int) -> None:
+        with self.editing():
+            super().dismiss(seat)
+            self._chosen.pop(seat, None)
 
     def add_metrics(self, reporters: Mapping[str, Reporter]) -> None:
         """Measure more, at every step from 0. Each reporter is called with this model."""
         if self.elapsed:
             raise RuntimeError("metrics can be added only before the first step")
-        if not reporters:
-            return
-        taken = {*_RESERVED, *self.result(), *self.snapshot()}
-        for name in taken.intersection(reporters):
-            raise BadInputError(f"the metric {name!r} has the name of another field; rename it")
-        self._reporters.update(reporters)
-        self._start_collecting()
+        if reporters:
+            self._scorecard.add(self, reporters)
+            self._start_collecting()
 
     def step(self) -> None:
         """Users' own agents step, then the players do, and the rules play their joint action."""
@@ -173,7 +141,7 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self._playing = True
         try:
             self._player_set.do("step")
-            self._play(list(map(self._chosen.pop, self._seats)))
+            self._play([self._chosen.pop(seat, NO_ACTION) for seat in self._seats])
         finally:
             self._playing = False
 
@@ -200,9 +168,11 @@ class Episode(mesa.Model, ABC, Generic[View]):
         return self.setup.max_steps
 
     def frame(self) -> Frame:
-        minds = tuple(player.policy.mind() for player in self.players)
+        minds, state = tuple(policy.mind() for policy in self._policies), self.snapshot()
+        if self.setup.is_open or self.setup is not self._opening:
+            state = {**state, SEATS: self.setup.seats_text}
         actions = tuple(self.actions.tolist())
-        return Frame(self.elapsed, actions, self.finished, self.snapshot(), minds, self.metrics)
+        return Frame(self.elapsed, actions, self.finished, state, minds, self.metrics)
 
     def frames(self) -> Iterator[Frame]:
         """The present frame, then one for each step played to the end."""
@@ -213,8 +183,8 @@ class Episode(mesa.Model, ABC, Generic[View]):
 
     def result(self) -> dict[str, Any]:
         efforts, searched = [effort for _, effort in self._efforts], dict.fromkeys(Role, 0.0)
-        for seat, effort in self._efforts:
-            searched[self.setup.seats[seat].role] += effort.seconds
+        for role, effort in self._efforts:
+            searched[role] += effort.seconds
         result = {
             "seed": self.episode_seed,
             "steps": self.elapsed,
@@ -226,7 +196,7 @@ class Episode(mesa.Model, ABC, Generic[View]):
             "learner_search_seconds": searched[Role.LEARNER],
             "estimator_seconds": sum(effort.estimating for effort in efforts),
         }
-        if self.setup.seats_of(Role.ADVERSARY):
+        if self.setup.is_open or self.setup.seats_of(Role.ADVERSARY):
             result["adversary_search_seconds"] = searched[Role.ADVERSARY]
         return result
 
@@ -240,25 +210,6 @@ class Episode(mesa.Model, ABC, Generic[View]):
     def _repr_png_(self) -> Any:
         """A notebook shows the board. The name is resolved late, as the worlds do not draw."""
         return resolve_name("adhoclab.viz.monitor:png_of")(self.setup, self.frame())
-
-    def register_agent(self, agent: mesa.Agent) -> None:
-        release(self)
-        if self._built and isinstance(agent, WorldAgent):
-            kind = type(agent).__name__
-            raise RuntimeError(f"a {kind} cannot be added: their number is up to the scenario")
-        super().register_agent(agent)
-        agent.unique_id = self._registered = self._registered + 1
-        self._present += 1
-        if self._built:
-            self._visitors.append(agent)
-
-    def deregister_agent(self, agent: mesa.Agent) -> None:
-        if isinstance(agent, Player):
-            raise RuntimeError("a player cannot be removed: set its policy, or change the scenario")
-        super().deregister_agent(agent)
-        self._present -= 1
-        if agent in self._visitors:
-            self._visitors.remove(agent)
 
     def __deepcopy__(self, memo: dict[Any, Any]) -> Self:
         twin: Self = object.__new__(type(self))
@@ -282,8 +233,11 @@ class Episode(mesa.Model, ABC, Generic[View]):
         reward = self.apply(self.actions)
         self.elapsed += 1
         self.reward += reward
+        if self.turnover and not self.is_finished():
+            self.turnover(self)
         self.views = self.look()
         self._tell(before, reward)
+        self._welcome()
         self._take_stock()
         self._collect()
 
@@ -296,6 +250,11 @@ class Episode(mesa.Model, ABC, Generic[View]):
                 if not transition or old is not transition.before or new is not transition.after:
                     transition = Transition(old, self.actions, new, reward)
                 observe(self.witness(seat, transition))
+
+    def _welcome(self) -> None:
+        while self._newcomers:
+            seat, policy = self._newcomers.popitem()
+            self._start(seat, policy, self.views[seat])
 
     def _check_running(self) -> None:
         if self._playing:
@@ -311,18 +270,11 @@ class Episode(mesa.Model, ABC, Generic[View]):
         self.finished = self.is_finished()
         if self.finished or self.elapsed >= self.setup.max_steps:
             self.running = False
-        errors = []
-        for seat, scorer in self._scorers:
-            if mind := self._policies[seat].mind():
-                errors.append(scorer.errors(mind))
-        self.metrics = {"reward": self.reward, **metrics.averaged(errors), **self.measure()}
-        for name, reporter in self._reporters.items():
-            self.metrics[name] = _number(name, reporter(self))
+        self._scorecard.read(self)
 
     def _start_collecting(self) -> None:
         self._take_stock()
-        reporters = {name: partial(_metric, name) for name in self.metrics}
-        self.datacollector = mesa.DataCollector(reporters)
+        self.datacollector = collector(self)
         self._collect()
 
     def _collect(self) -> None:
@@ -331,15 +283,4 @@ class Episode(mesa.Model, ABC, Generic[View]):
             self.steps = self.elapsed + 1  # Mesa 3.3's takes row `steps - 1` for the last
 
 
-def _scorers(setup: Setup) -> list[tuple[int, metrics.BeliefMetrics]]:
-    return [(seat, metrics.BeliefMetrics(setup)) for seat in setup.seats_of(Role.LEARNER)]
-
-
-def _metric(name: str, model: Episode[Any]) -> float:
-    return model.metrics.get(name, math.nan)  # a learner may have given up a belief
-
-
-def _number(name: str, value: Any) -> float:
-    if not (isinstance(value, Real | np.bool_) and math.isfinite(value)):
-        raise BadInputError(f"the metric {name!r} should give a finite number, not {value!r}")
-    return float(value)
+_SLOTS = (*Roster.__slots__, *Episode.__slots__)

@@ -4,11 +4,16 @@ Viewer, recording, export and metrics all read these, so live play and replay sh
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import ClassVar, cast
+from functools import cache, cached_property, lru_cache
+from typing import Any, ClassVar, Self, cast
+
+from pydantic import TypeAdapter
 
 from adhoclab.sim.arrays import Fields
+
+SEATS = "_seats"  # the field of a frame's state that holds the truth about a team that changes
 
 
 class Role(StrEnum):
@@ -16,6 +21,7 @@ class Role(StrEnum):
     ADVERSARY = "adversary"
     LEARNER = "learner"
     PREY = "prey"
+    ABSENT = "absent"  # the seat is empty
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,9 @@ class Seat:
 
     role: Role
     policy: str  # a teammate's type, or another agent's policy
+
+    def vacated(self) -> Self:
+        return replace(self, role=Role.ABSENT, policy="")
 
 
 @dataclass(frozen=True)
@@ -44,6 +53,7 @@ class Setup:
     # Not stored here. A world with several tasks overrides both, with properties or `field()`s.
     task_names = cast(tuple[str, ...], ("",))
     task = 0  # the index of the true one
+    is_open = False  # whether agents may come, go and change
 
     def __deepcopy__(self, memo: object) -> "Setup":
         return self  # it holds only plain values
@@ -54,13 +64,40 @@ class Setup:
     def seats_of(self, role: Role) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if seat.role == role]
 
+    def reseated(self, seat: int, who: Seat) -> Self:
+        return replace(self, seats=(*self.seats[:seat], who, *self.seats[seat + 1 :]))
+
+    @property
+    def _seat_class(self) -> Any:
+        return type(self.seats[0])
+
+    @cached_property
+    def seats_text(self) -> str:
+        return _adapter(self._seat_class).dump_json(self.seats).decode()
+
+    def at(self, frame: "Frame") -> Self:
+        """This set-up, with the seats as they are filled in a frame."""
+        if SEATS not in frame.state:
+            return self
+        return replace(self, seats=_parsed(self._seat_class, frame.state[SEATS]))
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter[tuple[Seat, ...]]:
+    return TypeAdapter(tuple[kind, ...])
+
+
+@lru_cache(maxsize=8)
+def _parsed(kind: Any, text: str) -> tuple[Seat, ...]:
+    return _adapter(kind).validate_json(text)
+
 
 @dataclass(frozen=True)
 class Frame:
     """The world after `step` steps. Frame 0 is the opening position and has no actions."""
 
     step: int
-    actions: tuple[int, ...]  # [seat]: those that led here
+    actions: tuple[int, ...]  # [seat]: those that led here, or -1 for an empty seat
     finished: bool
     state: Fields  # the world's own arrays
     minds: tuple[Fields, ...]  # [seat]: beliefs held now, and the plan behind the last action

@@ -17,6 +17,7 @@ Point = tuple[int, int]
 
 EMPTY = -1  # what `occupant` holds where nothing stands
 AGENT = -2  # and where an agent does; a world numbers its other things from 0
+AWAY = -2  # the cell of an empty seat
 MAX_SEATS = 1024  # more than any world allows
 
 
@@ -36,7 +37,7 @@ class Grid(NamedTuple):
         return self.x.item(cell), self.y.item(cell)
 
     def points(self, cells: Ints | Sequence[int]) -> Ints:
-        """An (x, y) row for each cell."""
+        """An (x, y) row for each cell. It is (-1, -1) for one that is unseen or away."""
         return _points(self.width, self.height).take(cells, 0)
 
     def __deepcopy__(self, memo: Any) -> "Grid":
@@ -49,7 +50,7 @@ class Grid(NamedTuple):
 @lru_cache(maxsize=8)
 def _points(width: int, height: int) -> Ints:
     y, x = np.divmod(np.arange(width * height, dtype=np.int32), width)
-    return frozen(np.stack([x, y], axis=1))
+    return frozen(np.concatenate([np.stack([x, y], axis=1), np.full((-AWAY, 2), -1, np.int32)]))
 
 
 def make_grid(
@@ -87,9 +88,14 @@ def move_all(
     """Apply everyone's moves in a fresh random order. A move into an occupied cell fails."""
     # A move is one number, so that the loop below need not wait for a chain of look-ups.
     for seat in range(len(cells)):
-        order[seat] = beside(grid, cells[seat], actions[seat]) * MAX_SEATS + seat
+        if cells[seat] == AWAY:
+            order[seat] = AWAY
+        else:
+            order[seat] = beside(grid, cells[seat], actions[seat]) * MAX_SEATS + seat
     shuffle(stream, order)
     for turn in range(len(order)):
+        if order[turn] == AWAY:
+            continue
         move = natural(order[turn])
         wanted, seat = move // MAX_SEATS, move % MAX_SEATS
         origin = natural(cells[seat])

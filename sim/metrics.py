@@ -17,7 +17,14 @@ import numpy as np
 from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.frame import Debrief, Role, Seat, Setup
 
-ERRORS = ("adversary_error", "false_alarm", "type_error", "parameter_error", "task_error")
+_ERROR_OF = {
+    "adversary_error": "adversary",
+    "false_alarm": "adversary",
+    "type_error": "types",
+    "parameter_error": "parameters",
+    "task_error": "tasks",
+}
+ERRORS = tuple(_ERROR_OF)
 SELF_REPORTED = ("loss", "regret")  # an online learner keeps its own count of these
 NONE_OF_THESE = "none of these"
 _NUMBERS = (int, float, np.integer, np.floating)
@@ -83,6 +90,8 @@ class BeliefMetrics:
             errors["parameter_error"] = float(misses.sum() / misses.size)
         if "tasks" in belief:
             errors["task_error"] = 1.0 - belief["tasks"].item(self.setup.task)
+        if self.setup.is_open:  # an error is 0 while there is nobody to be wrong about
+            return {name: errors.get(name, 0.0) for name, of in _ERROR_OF.items() if of in belief}
         return errors
 
     def _on_true_types(self, belief: Belief) -> float:
@@ -110,8 +119,8 @@ def debrief(setup: Setup, learner: int, mind: Fields) -> Debrief:
         listed = listed if any(_likeliest(seat, belief)[0] is None for seat in listed) else []
     claims, truths = [], []
     if "adversary" in belief:
-        roles = enumerate(seat.role for seat in setup.seats)
-        listed = [seat for seat, role in roles if seat != learner and role != Role.PREY]
+        nobody = {learner, *setup.seats_of(Role.PREY), *setup.seats_of(Role.ABSENT)}
+        listed = [seat for seat in range(len(setup.seats)) if seat not in nobody]
         suspicion = belief["adversary"]
         suspects = [f"agent {s} ({suspicion[s]:.0%})" for s in listed if suspicion[s] > 0.5]
         guilty = " and ".join(f"agent {seat}" for seat in setup.seats_of(Role.ADVERSARY))

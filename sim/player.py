@@ -48,6 +48,8 @@ class Player(WorldAgent):
                 f"seat {self._seat} needs a Policy built for it, such as "
                 f"Mine(player.policy.briefing), not {policy!r}"
             )
+        if self not in self.model.agents:
+            raise ValueError(f"agent {self.unique_id} has left, and cannot come back")
         if policy is not self.policy:
             with self.model.editing():
                 self.model.hand_over(self._seat, policy)

@@ -16,6 +16,8 @@ from adhoclab.sim.arrays import Fields, Ints
 from adhoclab.sim.compiled import cpu_seconds
 from adhoclab.sim.frame import Setup
 
+NO_ACTION = -1  # that of an empty seat
+
 View = TypeVar("View")
 Options = TypeVar("Options", covariant=True)
 
@@ -57,11 +59,11 @@ class Transition(Generic[View]):
     reward: float | None  # None where the world keeps it from this agent
 
 
-@dataclass(frozen=True)
+@dataclass
 class Truth:
     """The truth, which only informed agents are given. It also has each field of its set-up."""
 
-    setup: Setup
+    setup: Setup  # as it is now, if the team changes
     _policies: list["Policy[Any]"] = field(default_factory=list)  # [seat], once all are built
 
     def minds(self) -> list[Fields]:
@@ -126,6 +128,13 @@ class Policy(Observer[View], ABC):
                 f"sum to 1, not {values}"
             )
         return values
+
+
+class Nobody(Policy[View]):
+    """Holds an empty seat."""
+
+    def act(self, view: View) -> int:
+        return NO_ACTION
 
 
 def valid_action(action: int, count: int, player: int | str) -> int:

@@ -20,6 +20,7 @@ class Purpose(IntEnum):
     POLICY = 2
     ESTIMATOR = 3
     ROSTER = 4
+    TURNOVER = 5
 
 
 def generator(seed: int, purpose: Purpose, seat: int = 0) -> np.random.Generator:

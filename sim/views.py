@@ -69,7 +69,7 @@ def checked_cells(name: str, cells: Any, grid: Grid) -> Ints:
 
 
 def check_apart(cells: Ints, grid: Grid) -> None:
-    counts = np.bincount(cells)
+    counts = np.bincount(cells, minlength=1)
     if counts[cell := counts.argmax()] > 1:
         raise ValueError(f"two things share cell {cell}, at ({grid.x[cell]}, {grid.y[cell]})")
 

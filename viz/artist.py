@@ -18,7 +18,7 @@ from adhoclab.viz.instant import Instant
 from adhoclab.viz.options import Overlay
 from adhoclab.viz.panel.tables import type_table
 from adhoclab.viz.panel.widgets import BeliefTable, Key
-from adhoclab.viz.reasons import of_types_and_tasks, strongest
+from adhoclab.viz.reasons import notices, of_types_and_tasks, strongest
 from adhoclab.viz.source import Script
 
 
@@ -61,7 +61,7 @@ class Artist(ABC):
 
     def verdict(self, instant: Instant) -> list[str]:
         """A headline of what the learner believes, and a line on the truth."""
-        asked, who = questions(self.setup, instant.belief), instant.learner_name
+        asked, who = questions(instant.setup, instant.belief), instant.learner_name
         if not asked:
             return [f"{who} holds no belief"]
         subject = "task" if asked[0].seat is None else "type"
@@ -84,7 +84,7 @@ class Artist(ABC):
 
     def why(self, instant: Instant) -> Reason | None:
         """What has done most for the belief in the headline."""
-        for question in questions(self.setup, instant.belief):
+        for question in questions(instant.setup, instant.belief):
             if question.bet:
                 return support(instant, question.bet, question.seat)
         return None
@@ -104,7 +104,7 @@ class Artist(ABC):
     def inspect(self, instant: Instant, seat: int) -> list[str]:
         """Up to two lines about one agent."""
         lines = [f"It {self.deed(instant.frame, seat)}"] if instant.frame.actions else []
-        asked = questions(self.setup, instant.belief)
+        asked = questions(instant.setup, instant.belief)
         return lines + [f"Believed: {question}" for question in asked if question.seat == seat]
 
     def table(self, canvas: Canvas, instant: Instant) -> BeliefTable:
@@ -139,8 +139,14 @@ class Artist(ABC):
         history.actions.append(frame.actions)
         if "positions" in frame.state:
             history.positions.append(frame.state["positions"])
+        history.notices += (changes := list(notices(self.setup, before, frame)))
+        news = [
+            Reason(it.step, (it.seat,), it.words, "", 0, 0) for it in changes if not it.is_secret
+        ]
         for learner in self.learners if frame.step else ():
-            history.reasons[learner] += strongest(self.reasons(before, frame, learner))
+            reasons = self.reasons(before, frame, learner)
+            moved = (each for each in reasons if all(each.seats != it.seats for it in news))
+            history.reasons[learner] += strongest(moved) + news
         for number, expectation in enumerate(script.expectations):
             if number not in history.outcomes and (miss := expectation.miss(frame)) is not None:
                 history.outcomes[number] = Outcome(frame.step, miss)

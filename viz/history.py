@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from adhoclab.sim.arrays import Floats, Ints
 from adhoclab.viz.drawing.style import Spot
@@ -12,6 +12,8 @@ from adhoclab.viz.drawing.style import Spot
 MAX_SAMPLES = 128  # a longer episode keeps every second step, then every fourth, and so on
 MAX_REASONS = 300  # that are looked back over
 SUSPICION = "suspicion"
+
+Dated = TypeVar("Dated")
 
 _step = attrgetter("step")
 
@@ -29,13 +31,23 @@ class Event(NamedTuple):
     cell: Spot
 
 
+class Notice(NamedTuple):
+    """An agent came, went or changed."""
+
+    step: int
+    seat: int
+    cell: Spot
+    words: str
+    is_secret: bool
+
+
 class Reason(NamedTuple):
     """Something that agents did, and what it did to a belief."""
 
     step: int
     seats: tuple[int, ...]  # the subject of `words`; none for the team as a whole
     words: str
-    answer: str  # the belief that moved: a type, a task, or SUSPICION
+    answer: str  # the belief that moved: a type, a task, or SUSPICION; empty for mere news
     before: float
     after: float
 
@@ -55,6 +67,7 @@ class History:
     def __init__(self) -> None:
         self.samples: list[Sample] = []
         self.events: list[Event] = []
+        self.notices: list[Notice] = []
         self.reasons: defaultdict[int, list[Reason]] = defaultdict(list)  # by learner
         self.outcomes: dict[int, Outcome] = {}  # by expectation
         self.positions: list[Ints] = []  # [step][seat]
@@ -77,5 +90,12 @@ class History:
         return reasons[max(end - MAX_REASONS, 0) : end]
 
     def events_in(self, after: float, until: float) -> list[Event]:
-        first, last = (bisect_right(self.events, step, key=_step) for step in (after, until))
-        return self.events[first:last]
+        return _between(self.events, after, until)
+
+    def notices_in(self, after: float, until: float) -> list[Notice]:
+        return _between(self.notices, after, until)
+
+
+def _between(dated: list[Dated], after: float, until: float) -> list[Dated]:
+    first, last = (bisect_right(dated, step, key=_step) for step in (after, until))
+    return dated[first:last]

@@ -51,11 +51,19 @@ class Instant:
     script: Script = field(default_factory=Script)
     game: Game | None = None
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "setup", self.setup.at(self.frame))  # a team may change
+
     @property
     def selected(self) -> int | None:
         """The inspected seat, if this episode has it: the one beside it may have more."""
         seat = self.look.selected
-        return seat if seat is not None and seat < len(self.setup.seats) else None
+        return seat if seat in self.present else None
+
+    @cached_property
+    def present(self) -> list[int]:
+        """The seats that are filled."""
+        return [seat for seat, it in enumerate(self.setup.seats) if it.role != Role.ABSENT]
 
     @cached_property
     def learner(self) -> int | None:

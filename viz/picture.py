@@ -134,7 +134,7 @@ def _progress(instant: Instant) -> str:
 def _legend(sides: Sequence[Side]) -> list[Key]:
     keys = []
     for artist, instant, _ in sides:
-        roles = {instant.role(seat) for seat in range(len(instant.setup.seats))}
+        roles = {instant.role(seat) for seat in instant.present}
         names = {None: "stranger", Role.LEARNER: "you" if instant.game else Role.LEARNER}
         for role, (shape, colour) in style.TOKENS.items():
             keys += [Key(shape, colour, names.get(role, str(role)))] * (role in roles)

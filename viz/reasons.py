@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from adhoclab.sim.arrays import Fields
-from adhoclab.sim.frame import Role, Setup
+from adhoclab.sim.frame import SEATS, Frame, Role, Setup
 from adhoclab.sim.metrics import NONE_OF_THESE
 from adhoclab.viz.beliefs import brief, questions
-from adhoclab.viz.history import Reason
+from adhoclab.viz.history import Notice, Reason
 
 NOTABLE = 0.05  # the least change in a probability that is worth a line
 MOST_A_STEP = 3
@@ -32,6 +32,19 @@ def of_types_and_tasks(
             fit = "none of the types" if answer == NONE_OF_THESE else brief(answer)
         words = f"{deed(*seats) if seats else 'made a move'}, which fits {fit}"
         yield Reason(step, seats, words, answer, was.probabilities[best], now.probabilities[best])
+
+
+def notices(setup: Setup, before: Frame, frame: Frame) -> Iterator[Notice]:
+    """How the team changed in one step. Only comings and goings are known to all."""
+    if frame.state.get(SEATS) == before.state.get(SEATS) or "positions" not in frame.state:
+        return
+    seats = zip(setup.at(before).seats, setup.at(frame).seats, strict=True)
+    for seat, (was, now) in enumerate(seats):
+        if was != now:
+            x, y = (before if now.role == Role.ABSENT else frame).state["positions"][seat].tolist()
+            words = f"now {brief(now.policy)}" if now.role == was.role else "turned"
+            public = {now.role: "left", was.role: "arrived"}.get(Role.ABSENT)
+            yield Notice(frame.step, seat, (x, y), public or words, not public)
 
 
 def strongest(reasons: Iterable[Reason]) -> list[Reason]:

@@ -126,9 +126,12 @@ class Driver(Rendering):
         if not (self._begun and model.running):
             raise RuntimeError("no episode is running: call reset() first")
         for seat, action in zip(self.seats, actions, strict=True):
-            model.choose(seat, action)
-        before, earned = model.views, model.reward
+            if model.setup.seats[seat].role != Role.ABSENT:
+                model.choose(seat, action)
+        before, earned, team = model.views, model.reward, model.setup
         model.step()
+        if model.setup is not team:
+            self._tell()
         self.show()
         ends = model.finished, not (model.running or model.finished)
         return self._observe(before), float(model.reward - earned), *ends
@@ -181,7 +184,10 @@ class Driver(Rendering):
         self.seats = seats_in_order(setup, self.roles)[: self.most]
         self.observer: Observer = resolved(self.scenario.observer)(self.model.views[0])
         self._places = ints(self.seats)
-        self._told = np.array([self.observer.told(setup, seat) for seat in self.seats])
+        self._tell()
+
+    def _tell(self) -> None:
+        self._told = np.array([self.observer.told(self.model.setup, seat) for seat in self.seats])
 
 
 def seats_in_order(setup: Setup, roles: Iterable[Role]) -> list[int]:

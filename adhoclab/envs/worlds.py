@@ -28,12 +28,13 @@ class ForagingObserver(Observer):
     def describe(self, model: Any) -> Layout:
         grid, seats, items = model.layout, len(model.setup.seats), len(model.setup.items)
         corner = grid.width - 1, grid.height - 1
+        heaviest = model.setup.heaviest
         return Layout(
             positions=Field((seats, 2), NOTHING, corner),
             facing=Field((seats,), NOTHING, 3),
             actions=Field((seats,), NOTHING, 4),
             lifted=Field((seats,), NOTHING, items - 1),
-            items=Field((items, 3), NOTHING, (*corner, 1)),
+            items=Field((items, 3), NOTHING, (*corner, heaviest)),
             obstacles=Field((len(self.obstacles), 2), NOTHING, corner),
             level=Field((), 0, 1),
         )
@@ -41,7 +42,7 @@ class ForagingObserver(Observer):
     def observe(self, view: ForagingView, actions: Ints, seats: Ints, told: Floats) -> Observations:
         board, state = view.board, view.state
         if view.seen is not None:  # a seated learner's view has guesses for what it cannot see
-            agents = view.seen[state.cells]
+            agents = view.seen[state.cells] & (state.cells >= 0)
             state = state._replace(
                 cells=frozen(np.where(agents, state.cells, NOTHING)),
                 facing=frozen(np.where(agents, state.facing, NOTHING)),

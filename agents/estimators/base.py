@@ -45,6 +45,9 @@ class Estimator(Observer[Any], ABC):
     def belief(self) -> Belief:
         """The present belief. Give new arrays when it changes: frames keep the old ones."""
 
+    def meet(self, seat: int, view: Any) -> None:
+        """A stranger has just taken an empty seat: forget whoever was there."""
+
     def hypotheses(self) -> tuple[Guesses, Floats]:
         """What each agent may be if it is honest, and the weight of each, both as [seat, n]."""
         belief = self.belief()
@@ -119,6 +122,14 @@ class Updating(Estimator):
 
     def belief(self) -> Belief:
         return self.current
+
+    def meet(self, seat: int, view: Any) -> None:
+        """Put the seat's rows of the belief back to the prior."""
+        rows = {}
+        for name in ("adversary", "types", "parameters"):
+            rows[name] = getattr(self.current, name).copy()
+            rows[name][seat] = getattr(self.prior(), name)[seat]
+        self.current = self.current._replace(**rows)
 
 
 @compiled

@@ -1,5 +1,7 @@
 """The floor and the ceiling of every comparison."""
 
+from typing import Any
+
 import numpy as np
 
 from adhoclab.agents.briefing import ModelBriefing
@@ -7,7 +9,7 @@ from adhoclab.agents.estimators.base import Belief, Updating, normalised
 from adhoclab.agents.types.guesses import MEMORY, NO_TARGET, Guesses
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.frame import Role
-from adhoclab.sim.policy import Truth
+from adhoclab.sim.policy import Transition, Truth
 
 _DRAWS_PER_TYPE = 128
 
@@ -34,8 +36,22 @@ class Oracle(Updating):
 
     def __init__(self, briefing: ModelBriefing, truth: Truth) -> None:
         super().__init__(briefing)
-        self.truth, setup, models = truth, truth.setup, self.models
-        seats, believed = setup.seats, briefing.options.types
+        self.truth = truth
+        self._learn()
+
+    def observe(self, transition: Transition[Any]) -> None:
+        if (now := self.truth.setup) is not self.setup:
+            for seat in self.others:
+                if now.seats[seat] is not self.setup.seats[seat]:
+                    self.models.meet(seat, transition.after)
+            self._learn()
+
+    def meet(self, seat: int, view: Any) -> None:
+        """It has been told already."""
+
+    def _learn(self) -> None:
+        self.setup = setup = self.truth.setup
+        models, seats, believed = self.models, setup.seats, self.briefing.options.types
         # One that it has no model of is imagined as the simplest of its side.
         team = Role.TEAMMATE, Role.LEARNER
         kinds = [

@@ -25,6 +25,9 @@ class Checked(Estimator):
     def observe(self, transition: Transition[Any]) -> None:
         self.estimator.observe(transition)
 
+    def meet(self, seat: int, view: Any) -> None:
+        self.estimator.meet(seat, view)
+
     def belief(self) -> Belief:
         given = self.estimator.belief()
         self._require(isinstance(given, Belief), "belief() should return an adhoclab.Belief")

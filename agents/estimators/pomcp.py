@@ -7,7 +7,7 @@ import numpy as np
 from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import Belief, Updating, normalised
 from adhoclab.agents.types.guesses import Guesses
-from adhoclab.sim.arrays import Floats
+from adhoclab.sim.arrays import Bools, Floats
 from adhoclab.sim.policy import Transition
 
 FEW = 0.1  # the share of survivors below which the particles are topped up
@@ -34,6 +34,8 @@ class Pomcp(Updating):
         self._describe()
 
     def observe(self, transition: Transition[Any]) -> None:
+        if switching := self.models.known.switching:
+            self._guess_anew(self.rng.random(self.particles.shape) < switching)
         likelihood = self.likelihood(transition, self.particles)
         if self.models.has_adversaries:
             likelihood[self.suspects, np.arange(len(self.weights))] = 1 / self.briefing.actions
@@ -42,6 +44,16 @@ class Pomcp(Updating):
         if 1 / (self.weights @ self.weights) < FEW * len(self.weights):
             self._top_up()
         self._estimate()
+
+    def meet(self, seat: int, view: Any) -> None:
+        self._guess_anew(np.broadcast_to((self.seats == seat)[:, None], self.particles.shape))
+        self._estimate()
+
+    def _guess_anew(self, where: Bools) -> None:
+        tasks = self.particles["task"].copy()
+        self.particles[where] = self._guess(int(where.sum()))
+        self.particles["task"] = tasks
+        self._describe()
 
     def sample(self, count: int) -> Guesses:
         chosen = self._survivors(count)
@@ -80,7 +92,7 @@ class Pomcp(Updating):
         return 0 if prior is None else self.rng.choice(len(prior), count, p=prior)
 
     def _describe(self) -> None:
-        """What `_estimate` needs of the particles, which changes only when they are topped up."""
+        """What `_estimate` needs of the particles, which changes only when some are replaced."""
         self.is_type = self.particles["kind"][:, None] == self.kinds[:, None]  # [seat, type, n]
         self.parameters: Floats = self.models.format.parameters_of(self.particles)
 

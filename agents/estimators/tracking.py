@@ -31,7 +31,10 @@ class Tracking(Updating):
             self.draw_parameters(briefing.seats, len(kinds)),
             task=self.rng.choice(len(tasks), len(kinds), p=tasks),
         )
-        self.weights = normalised(np.ones(self.particles.shape))
+        self.weights, self._opening = (
+            normalised(np.ones(self.particles.shape)),
+            self.particles.copy(),
+        )
 
     def observe(self, transition: Transition[Any]) -> None:
         likelihood = self.likelihood(transition, self.particles)
@@ -49,6 +52,10 @@ class Tracking(Updating):
                 self._resample(seat, values)
         tasks = belief.tasks if belief.tasks is None or not votes else normalised(sum(votes))  # type: ignore[arg-type]
         self.current = belief._replace(types=types, parameters=parameters, tasks=tasks)
+
+    def meet(self, seat: int, view: Any) -> None:
+        super().meet(seat, view)
+        self.particles[seat], self.weights[seat] = self._opening[seat], 1 / self.weights.shape[1]
 
     def _resample(self, seat: int, values: Floats) -> None:
         """Systematic resampling. A mutant keeps its type, target and memory."""

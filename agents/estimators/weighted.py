@@ -8,7 +8,7 @@ import numpy as np
 from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import Updating, normalised
 from adhoclab.agents.forecaster import Forecaster
-from adhoclab.agents.types.guesses import Guesses
+from adhoclab.agents.types.guesses import NO_TARGET, Guesses
 from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.policy import Transition
 
@@ -32,6 +32,8 @@ class Weighted(Updating):
 
     def observe(self, transition: Transition[Any]) -> None:
         self.weights = self.reweigh(self.likelihood(transition, self.guesses))
+        if switching := self.models.known.switching:  # Herbster and Warmuth's fixed share
+            self.weights = (1 - switching) * self.weights + switching / self.weights.shape[1]
         weights, belief = self.weights.reshape(self.shape), self.current
         if belief.tasks is not None:  # the task is the team's, so every teammate bears on it
             by_task = weights.sum(axis=(1, 3))
@@ -42,6 +44,10 @@ class Weighted(Updating):
             shares = normalised(weights.reshape(*self.shape[:2], -1)).reshape(weights.shape)
             belief = belief._replace(parameters=np.einsum("stkn,tknp->stp", shares, self.values))
         self.current = belief._replace(types=normalised(weights.sum(axis=(2, 3))))
+
+    def meet(self, seat: int, view: Any) -> None:
+        super().meet(seat, view)
+        self.weights[seat], self.guesses["target"][seat] = 1 / self.weights.shape[1], NO_TARGET
 
     def hypotheses(self) -> tuple[Guesses, Floats]:
         return self.guesses, self.weights
@@ -90,6 +96,10 @@ class Forecasting(Weighted):
     def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
         self.forecasters = {seat: Forecaster(self.guesses.shape[1]) for seat in self.others}
+
+    def meet(self, seat: int, view: Any) -> None:
+        super().meet(seat, view)
+        self.forecasters[seat] = Forecaster(self.guesses.shape[1])
 
     def reweigh(self, likelihood: Floats) -> Floats:
         weights = self.weights.copy()

@@ -13,10 +13,11 @@ from adhoclab.agents.foraging.walkers import Follower, Greedy, Walker
 from adhoclab.agents.foraging.walking import STATIC, Chooser
 from adhoclab.agents.planners.uct import UctH
 from adhoclab.agents.search import FREE
+from adhoclab.agents.types.models import Models
 from adhoclab.agents.types.simulator import Simulator
 from adhoclab.sim.foraging.view import ForagingView
-from adhoclab.sim.frame import Role
-from adhoclab.sim.policy import Truth
+from adhoclab.sim.frame import Role, Seat
+from adhoclab.sim.policy import Transition, Truth
 
 
 class UctHAdversary(UctH):
@@ -49,28 +50,35 @@ class Blocker(UctH):
 
     def __init__(self, briefing: ModelBriefing, truth: Truth) -> None:
         super().__init__(replace(briefing, estimator=Oracle(briefing, truth)))
-        # It foresees the next step by playing each honest seat itself, and a learner as `greedy`.
-        self.doubles: list[Walker] = [
-            Follower(replace(briefing, seat=seat), truth, chooser)
-            if (chooser := _chooser(briefing, agent.policy)) is not None
-            else Greedy(replace(briefing, seat=seat))
-            for seat, agent in enumerate(truth.setup.seats)
-            if agent.role != Role.ADVERSARY
-        ]
+        self.truth = truth
+        self.doubles: dict[int, tuple[Seat, Walker]] = {}
 
     def guide(self) -> int | None:
         return self.models.kind_of(AMBUSHER)
 
-    def start(self, view: ForagingView) -> None:
-        for double in self.doubles:
-            double.start(view)
+    def observe(self, transition: Transition[ForagingView]) -> None:
+        self.estimator.observe(transition)
 
     def imagine(self, view: ForagingView) -> Simulator:
         simulator = super().imagine(view)
-        for double in self.doubles:
-            action = double.act(view)
-            simulator.future.foreseen[double.seat] = action if double.route else FREE
+        for seat, agent in enumerate(self.truth.setup.seats):
+            if agent.role in (Role.TEAMMATE, Role.LEARNER) and seat not in view.away:
+                double = self._double(seat, agent, view)
+                action = double.act(view)
+                simulator.future.foreseen[seat] = action if double.route else FREE
         return simulator
+
+    def _double(self, seat: int, agent: Seat, view: ForagingView) -> Walker:
+        """It foresees the next step by playing each honest seat itself, a learner as `greedy`."""
+        if seat not in self.doubles or self.doubles[seat][0] is not agent:
+            briefing = replace(self.briefing, seat=seat)
+            chooser = _chooser(self.models, agent.policy)
+            double = (
+                Greedy(briefing) if chooser is None else Follower(briefing, self.truth, chooser)
+            )
+            double.start(view)
+            self.doubles[seat] = agent, double
+        return self.doubles[seat][1]
 
 
 class Mimic(Follower):
@@ -78,13 +86,13 @@ class Mimic(Follower):
 
     def __init__(self, briefing: ModelBriefing, truth: Truth) -> None:
         types, rng = briefing.options.types, briefing.rng
-        chooser = _chooser(briefing, types[rng.integers(len(types))])
+        chooser = _chooser(briefing.models, types[rng.integers(len(types))])
         super().__init__(briefing, truth, L1 if chooser is None else chooser)
         low, high = briefing.options.parameter_range
         self.me = make_guesses(0, rng.uniform(low, high, (1, 3)))
 
 
-def _chooser(briefing: ModelBriefing, name: str) -> Chooser | None:
+def _chooser(models: Models, name: str) -> Chooser | None:
     """The model of a type, if it is compiled and chooses targets."""
-    model, _ = briefing.models.known.types.get(name, (None, None))
+    model, _ = models.known.types.get(name, (None, None))
     return model if isinstance(model, tuple) and hasattr(model, "choose") else None

@@ -1,7 +1,7 @@
 """Tables of steps to each item, and the moves that go down them.
 
-A* is far too slow for rollouts, so imagined agents descend these tables. That is also true to the
-problem: a learner does not know how a stranger breaks ties between routes.
+A* is far too slow for rollouts, so imagined agents descend these tables. They mostly break ties as
+it does, since the side on which an agent arrives settles what it sees next.
 """
 
 from typing import NamedTuple
@@ -11,7 +11,18 @@ from numpy.typing import NDArray
 
 from adhoclab.sim.arrays import Ints
 from adhoclab.sim.compiled import compiled, inlined, natural
-from adhoclab.sim.foraging.rules import ACTIONS, LOAD, MOVES, NO_ITEM, Board, State
+from adhoclab.sim.foraging.rules import (
+    ACTIONS,
+    EAST,
+    LOAD,
+    MOVES,
+    NO_ITEM,
+    NORTH,
+    SOUTH,
+    WEST,
+    Board,
+    State,
+)
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.grid import EMPTY, beside
 from adhoclab.sim.rng import Stream, below
@@ -21,14 +32,19 @@ UNREACHABLE = np.iinfo(np.uint16).max
 # An action mask is a set of actions, as a number with a bit for each.
 ANY_MOVE = (1 << MOVES) - 1
 _LOTS = 60  # a multiple of every size that a set can have
-_DRAWS = np.array(
-    [
-        np.resize([action for action in range(ACTIONS) if actions >> action & 1] or [LOAD], _LOTS)
-        for actions in range(1 << ACTIONS)
-    ],
-    np.uint8,
-)
-_SHARES = 1 / np.array([max(mask.bit_count(), 1) for mask in range(1 << ACTIONS)])
+_PRECEDENCE = NORTH, WEST, SOUTH, EAST  # by which A* breaks a tie between two axes
+_UNUSUAL = 6  # lots in which a tie goes the other way
+
+
+def _lots(mask: int) -> list[int]:
+    actions = [action for action in (*_PRECEDENCE, LOAD) if mask >> action & 1] or [LOAD]
+    if len(actions) == 2 and actions[1] not in (actions[0] ^ 1, LOAD):
+        return [actions[0]] * (_LOTS - _UNUSUAL) + [actions[1]] * _UNUSUAL
+    return actions * (_LOTS // len(actions))
+
+
+_DRAWS = np.array([_lots(mask) for mask in range(1 << ACTIONS)], np.uint8)  # [mask, lot]
+_SHARES = (_DRAWS[:, None] == np.arange(ACTIONS)[:, None]).mean(axis=2)  # [mask, action]
 
 
 class DistanceTable(NamedTuple):
@@ -108,14 +124,15 @@ def mask_to(table: DistanceTable, board: Board, state: State, seat: int, item: i
     free = 0
     for move in range(MOVES):
         free |= (state.occupant[beside(board.grid, cell, move)] == EMPTY) << move
-    return nearer & free or free or ANY_MOVE
+    back = (nearer & 0b0101) << 1 | (nearer & 0b1010) >> 1
+    return nearer & free or free & ~back or free or ANY_MOVE
 
 
 @inlined
 def head_for(
     table: DistanceTable, board: Board, state: State, seat: int, item: int, stream: Stream
 ) -> int:
-    """One of `mask_to`, uniformly. Most often the way is clear, and the set is not needed."""
+    """One of `mask_to`. Most often the way is clear, and the set is not needed."""
     cell = natural(state.cells[seat])
     move = one_of(stream, table.downhill[natural(item), cell])
     if state.occupant[beside(board.grid, cell, move)] == EMPTY:
@@ -144,7 +161,7 @@ def one_of(stream: Stream, actions: int) -> int:
 @inlined
 def share_of(action: int, mask: int) -> float:
     """The probability that `one_of` draws an action."""
-    return float((mask >> action & 1) * _SHARES[mask])
+    return float(_SHARES[natural(mask), natural(action)])
 
 
 @compiled

@@ -1,6 +1,6 @@
 """The built-in teammate types, which differ only in how they choose a target.
 
-They are those of Albrecht and Stone, "Reasoning about Hypothetical Agent Behaviours and their
+Six are those of Albrecht and Stone, "Reasoning about Hypothetical Agent Behaviours and their
 Parameters".
 """
 
@@ -13,6 +13,7 @@ from adhoclab.agents.types.guesses import Guess
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.compiled import inlined
 from adhoclab.sim.foraging.rules import NO_ITEM, Board, State, sees, squared_reach
+from adhoclab.sim.grid import AWAY
 
 
 class Leader(NamedTuple):
@@ -41,7 +42,8 @@ L1 = Leader(far=1.0, too_heavy=-math.inf)
 L2 = Leader(heavy=1.0, too_heavy=-10.0)
 L3 = Leader(far=-1.0, too_heavy=-math.inf)
 L4 = Leader(heavy=-1.0)
-F1, F2 = L1._replace(follows=True), L2._replace(follows=True)
+L5, L6 = Leader(far=-1.0), Leader(far=1.0)  # ours: these two count on help
+F1, F2, F3 = (leader._replace(follows=True) for leader in (L1, L2, L5))
 
 
 @inlined
@@ -52,6 +54,7 @@ def _followed(it: Leader, board: Board, state: State, seat: int, me: Guess, leve
         cell = state.cells[other]
         dx, dy = grid.x[cell] - grid.x[eye], grid.y[cell] - grid.y[eye]
         score = it.far * (dx * dx + dy * dy) + it.heavy * levels[other]
-        if other != seat and score > highest and sees(dx, dy, state.facing[seat], reach, me.cone):
+        is_better = other != seat and cell != AWAY and score > highest
+        if is_better and sees(dx, dy, state.facing[seat], reach, me.cone):
             leader, highest = other, score
     return leader

@@ -93,12 +93,13 @@ class Memory:
         vacant = self.floor & ~seen
         vacant[self.item_cells[self.present]] = False
         cells = np.where(in_sight, view.state.cells, self.cells)
-        stays = ~in_sight & (cells != UNSEEN) & vacant[cells]
+        stays = ~in_sight & (cells >= 0) & vacant[cells]
         vacant[cells[stays]] = False
         displaced = ~in_sight & ~stays
         room = vacant if vacant.sum() >= displaced.sum() else ~seen
         cells[displaced] = self._somewhere(room, displaced.sum())
-        self.cells, self.facing = cells, np.where(in_sight, view.state.facing, self.facing)
+        facing = view.state.facing
+        self.cells, self.facing = cells, np.where(facing == UNSEEN, self.facing, facing)
 
     def _somewhere(self, cells: Bools, count: int) -> Ints:
         return self.rng.choice(np.flatnonzero(cells), count, replace=False).astype(np.int32)

@@ -9,9 +9,9 @@ import numpy as np
 
 from adhoclab.agents.foraging.ambush import AMBUSHER
 from adhoclab.agents.foraging.distances import Distances
-from adhoclab.agents.foraging.leaders import F1, F2, L1, L2, L3, L4, Leader
+from adhoclab.agents.foraging.leaders import F1, F2, F3, L1, L2, L3, L4, L5, L6
 from adhoclab.agents.foraging.scene import FORMAT, ForagingScene, make_guesses
-from adhoclab.agents.foraging.walkers import Follower, Teammate, Walker, aim
+from adhoclab.agents.foraging.walkers import Follower, Walker, aim
 from adhoclab.agents.foraging.walking import GREEDY, STATIC, Walking, retarget_all
 from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Scene, predict
 from adhoclab.agents.types.futures import PlainTeam
@@ -27,6 +27,7 @@ from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
 
 _LONGEST_WAIT = 64  # steps
+_NO_SLIPS = np.zeros(ACTIONS)
 _WANDERING = np.append(np.full(MOVES, 1 / MOVES), 0.0)
 
 
@@ -75,17 +76,17 @@ class WalkingTeam(PlainTeam):
 
 class ForagingModels(Models):
     format = FORMAT
-    library = (L1, L2, L3, L4, F1, F2, GREEDY, UNIFORM, STATIC, AMBUSHER)
+    library = (L1, L2, L3, L4, L5, L6, F1, F2, F3, GREEDY, UNIFORM, STATIC, AMBUSHER)
     guide = GREEDY
     team_class = WalkingTeam
     has_adversaries = True
-    slip = 0.08  # live foragers take detours that the tables don't show
+    slip = np.array([0.01] * MOVES + [0.001])  # live foragers take detours that tables don't show
 
     def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
         super().__init__(known, rng)
         # Followers go by the others' levels, for which these stand in.
-        self.middle = sum(known.parameter_range) / 2
-        self.levels = np.where(np.arange(known.seats) == known.seat, 1.0, self.middle)
+        self.middle, self.level = sum(known.parameter_range) / 2, known.parameters[0]
+        self.levels = np.where(np.arange(known.seats) == known.seat, self.level, self.middle)
         self.distances, self._elsewhere = Distances(), Distances(in_place=False)
         classes = [known.types[name].model for name in self.plain.values()]
         self.choosers = set(filter(only_chooses, classes))
@@ -101,7 +102,8 @@ class ForagingModels(Models):
         self.real = transition.before, transition.after
 
     def scene(self, view: ForagingView, stream: Stream, spare: Scene = None) -> ForagingScene:
-        is_real, view = any(view is it for it in self.real), view.checked(self.known.seats)
+        is_real = any(view is it for it in self.real)
+        view = view.checked(self.known.seats, self.known.seat)
         if len(view.weights) != len(self.opening.weights):
             raise ValueError(f"a view needs a row for each of {len(self.opening.weights)} items")
         distances = (self.distances if is_real else self._elsewhere).to_items(view)
@@ -119,6 +121,12 @@ class ForagingModels(Models):
     def view_of(self, scene: ForagingScene) -> ForagingView:
         return ForagingView.of(scene.board, scene.state)
 
+    def own_guess(self, kind: int, *, honest: bool) -> Guesses:
+        return make_guesses(kind, np.array([[self.level, 1.0, 1.0]]), honest=honest)
+
+    def stand_ins(self, view: ForagingView) -> dict[int, Guesses]:
+        return {seat: FORMAT.stand_in(self.kind_of(STATIC), honest=False) for seat in view.away}
+
     def target_count(self, view: ForagingView) -> int:
         return len(view.weights)
 
@@ -131,9 +139,7 @@ class ForagingModels(Models):
 
     def live(self, model: CompiledType, briefing: Briefing[Any], truth: Truth) -> Policy[Any]:
         if hasattr(model, "choose"):
-            # Asking whom a leader follows would cost a compiled call at every idle step.
-            leads = isinstance(model, Leader) and not model.follows
-            return (Teammate if leads else Follower)(briefing, truth, model)
+            return Follower(briefing, truth, model)
         return super().live(model, briefing, truth)
 
     def ask(self, policy: Any, view: ForagingView) -> Floats:
@@ -145,7 +151,7 @@ class ForagingModels(Models):
         if target == NO_ITEM or not view.state.present[target]:
             return _WANDERING
         guess, row = make_guesses(self.guided, np.ones((1, 3)), target), np.zeros((1, ACTIONS))
-        self.specialised(predict)(self.families, self.at(view), policy.seat, guess, 0.0, row)
+        self.specialised(predict)(self.families, self.at(view), policy.seat, guess, _NO_SLIPS, row)
         return row[0]  # type: ignore[no-any-return]
 
     def retarget(self, view: ForagingView, seats: Any, guesses: Guesses) -> None:
@@ -153,7 +159,8 @@ class ForagingModels(Models):
         position = view.board, view.state, self.levels
         self.specialised(retarget_all)(self.families, *position, ints(seats), guesses)
         for kind, (seat, row) in product(self.plain, zip(seats, guesses, strict=True)):
-            if seat in self.others and issubclass(self.known.types[self.plain[kind]].model, Walker):
+            is_there = seat in self.others and seat not in view.away
+            if is_there and issubclass(self.known.types[self.plain[kind]].model, Walker):
                 aimless = (row["target"] == NO_ITEM) | ~view.present[row["target"]]
                 for copies, columns in self.grouped(seat, kind, row, aimless):
                     walker: Any = copies.draw()
@@ -175,6 +182,6 @@ class ForagingModels(Models):
         own = Parameters(*FORMAT.parameters_of(guess).tolist())
         seats[seat] = replace(seats[seat], policy=name, parameters=own)
         me = self.known.seat
-        seats[me] = replace(seats[me], role=Role.LEARNER, parameters=Parameters(1.0, 1.0, 1.0))
+        seats[me] = replace(seats[me], role=Role.LEARNER, parameters=Parameters(self.level, 1, 1))
         items = map(Item, map(tuple, view.item_positions.tolist()), view.weights.tolist())
         return replace(self.known.setup, seats=tuple(seats), items=tuple(items))  # type: ignore[type-var]

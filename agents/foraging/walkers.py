@@ -3,19 +3,19 @@
 from abc import ABC, abstractmethod
 from typing import Any
 
-import numpy as np
-
 from adhoclab.agents.foraging.distances import Distances, nearest_item
 from adhoclab.agents.foraging.leaders import L1
 from adhoclab.agents.foraging.scene import FORMAT
-from adhoclab.agents.foraging.walking import Chooser, leader_of, target_of
+from adhoclab.agents.foraging.walking import NOBODY, Chooser, intent
 from adhoclab.sim.arrays import Fields
 from adhoclab.sim.compiled import specialised
 from adhoclab.sim.foraging.routes import Router
 from adhoclab.sim.foraging.rules import LOAD, MOVES, NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
-from adhoclab.sim.grid import EMPTY
+from adhoclab.sim.grid import AWAY, EMPTY
 from adhoclab.sim.policy import Briefing, Policy, Truth
+
+_MOST_DODGES = 5
 
 
 class Walker(Policy[ForagingView], ABC):
@@ -27,6 +27,7 @@ class Walker(Policy[ForagingView], ABC):
         super().__init__(briefing)
         self.target = NO_ITEM
         self.route: list[int] = []  # the cells still to enter; the last is the goal
+        self._dodges = 0  # steps in a row at which the route was blocked
 
     @abstractmethod
     def choose(self, view: ForagingView) -> int:
@@ -55,7 +56,11 @@ class Walker(Policy[ForagingView], ABC):
         if route and route[0] == cell:
             del route[0]
         holds = route and route[-1] == goal and route[0] in sides
-        if not holds or (route[0] != goal and occupant.item(route[0]) != EMPTY):
+        is_blocked = bool(holds) and route[0] != goal and occupant.item(route[0]) != EMPTY
+        self._dodges = self._dodges + 1 if is_blocked else 0
+        # Two that meet head on would dodge the same way for ever, so in the end one stands firm.
+        is_firm = self._dodges > _MOST_DODGES and self.rng.random() < 0.5
+        if not holds or (is_blocked and not is_firm):
             self.route = self.router.route(cell, goal, occupant)
         return sides.index(self.route[0]) if self.route else None
 
@@ -84,22 +89,32 @@ class Teammate(Walker):
     def __init__(self, briefing: Briefing[Any], truth: Truth, chooser: Chooser = L1) -> None:
         super().__init__(briefing)
         self.chooser, self.me = chooser, FORMAT.true(truth.setup, self.seat)
-        self.levels = np.array([seat.parameters.level for seat in truth.seats], float)
+        self.levels, self._leader = truth.levels, NOBODY
 
     def choose(self, view: ForagingView) -> int:
-        return self.target if self.target != NO_ITEM else self._ask(target_of, view)
-
-    def _ask(self, question: Any, view: ForagingView) -> int:
-        view, ask = view.checked(self.briefing.seats), specialised(question, (type(self.chooser),))
-        return int(ask(self.chooser, view.board, view.state, self.seat, self.me, self.levels))
+        if self.target != NO_ITEM:
+            return self.target
+        view = view.checked(self.briefing.seats, self.seat)
+        ask, me = specialised(intent, (type(self.chooser),)), (self.seat, self.me)
+        self._leader, target = ask(self.chooser, view.board, view.state, *me, self.levels)
+        return target
 
 
 class Follower(Teammate):
     """Any compiled chooser in a real seat. With no item, it walks after whom it follows."""
 
+    def __init__(self, briefing: Briefing[Any], truth: Truth, chooser: Chooser) -> None:
+        super().__init__(briefing, truth, chooser)
+        self.truth, self.team = truth, truth.setup
+
+    def choose(self, view: ForagingView) -> int:
+        if self.team is not self.truth.setup:
+            self.team, self.levels = self.truth.setup, self.truth.levels
+        return super().choose(view)
+
     def idle(self, view: ForagingView) -> int:
-        leader, cells = self._ask(leader_of, view), view.state.cells
-        move = self.walk(view, cells.item(leader)) if 0 <= leader < len(cells) else None
+        cell = AWAY if self._leader == NOBODY else view.state.cells.item(self._leader)
+        move = None if cell == AWAY else self.walk(view, cell)
         return super().idle(view) if move is None else move
 
 
@@ -111,5 +126,5 @@ class Greedy(Walker):
         self.distances = Distances()
 
     def choose(self, view: ForagingView) -> int:
-        view = view.checked(self.briefing.seats)
+        view = view.checked(self.briefing.seats, self.seat)
         return nearest_item(self.distances.to_items(view), view.state, self.seat)

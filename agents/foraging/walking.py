@@ -17,6 +17,7 @@ from adhoclab.agents.types.guesses import Guess, Guesses
 from adhoclab.sim.arrays import Floats, Ints
 from adhoclab.sim.compiled import by_kind, compiled, inlined, natural, operation
 from adhoclab.sim.foraging.rules import ACTIONS, LOAD, NO_ITEM, Board, State, is_present
+from adhoclab.sim.grid import AWAY
 
 NOBODY = -1
 
@@ -52,7 +53,7 @@ class Walking(NamedTuple):
     chooser: Chooser
 
     def retarget(self, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> None:
-        if _is_aimless(state, me):
+        if is_aimless(state, me):
             me.target = _chosen(self.chooser, board, state, seat, me, levels)
 
     def probabilities(self, scene: ForagingScene, seat: int, me: Guess, out: Floats) -> None:
@@ -84,13 +85,13 @@ GREEDY, STATIC = Walking(Nearest()), Static()
 
 
 @inlined
-def _is_aimless(state: State, me: Guess) -> bool:
+def is_aimless(state: State, me: Guess) -> bool:
     return bool(me.target == NO_ITEM or not is_present(state, me.target))
 
 
 @inlined
 def _target(chooser: Chooser, scene: ForagingScene, seat: int, me: Guess) -> int:
-    if _is_aimless(scene.state, me):
+    if is_aimless(scene.state, me):
         me.target = next_target(chooser, scene, seat, me)
     return int(me.target)
 
@@ -104,15 +105,19 @@ def _chosen(it: Chooser, board: Board, state: State, seat: int, me: Guess, level
 
 
 @inlined
+def _leader(it: Chooser, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int:
+    leader = follow(it, board, state, seat, me, levels)
+    return leader if 0 <= leader < len(state.cells) and state.cells[leader] != AWAY else NOBODY
+
+
+@inlined
 def _idle_mask(chooser: Chooser, scene: ForagingScene, seat: int, me: Guess) -> int:
     board, state = scene.board, scene.state
-    leader = follow(chooser, board, state, seat, me, scene.levels)
-    if 0 <= leader < len(state.cells):
-        return mask_towards(board, state, seat, state.cells[leader])
-    return ANY_MOVE
+    leader = _leader(chooser, board, state, seat, me, scene.levels)
+    return ANY_MOVE if leader == NOBODY else mask_towards(board, state, seat, state.cells[leader])
 
 
-_retarget = by_kind(retarget)
+retarget_as = by_kind(retarget)
 
 
 @compiled
@@ -120,20 +125,15 @@ def retarget_all(
     types: Families, board: Board, state: State, levels: Floats, seats: Ints, guesses: Guesses
 ) -> None:
     for row in range(len(seats)):
-        for me in guesses[row]:
-            _retarget(types, me.kind, None, board, state, natural(seats[row]), me, levels)
+        if state.cells[seats[row]] != AWAY:
+            for me in guesses[row]:
+                retarget_as(types, me.kind, None, board, state, natural(seats[row]), me, levels)
 
 
 @compiled
-def target_of(
+def intent(
     it: Chooser, board: Board, state: State, seat: int, me: Guesses, levels: Floats
-) -> int:
-    """`choose`, for Python to call with a row of one guess."""
-    return _chosen(it, board, state, seat, me[0], levels)
-
-
-@compiled
-def leader_of(
-    it: Chooser, board: Board, state: State, seat: int, me: Guesses, levels: Floats
-) -> int:
-    return follow(it, board, state, seat, me[0], levels)
+) -> tuple[int, int]:
+    """Whom it follows, and what it chooses, for Python to call with a row of one guess."""
+    target = _chosen(it, board, state, seat, me[0], levels)
+    return _leader(it, board, state, seat, me[0], levels), target

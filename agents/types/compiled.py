@@ -110,12 +110,15 @@ def live_action(types: Families, scene: Scene, seat: int, me: Guesses) -> int:
 
 @compiled
 def predict(
-    types: Families, scene: Scene, seat: int, guesses: Guesses, slips: float, out: Floats
+    types: Families, scene: Scene, seat: int, guesses: Guesses, slips: Floats, out: Floats
 ) -> None:
-    """Fill `out[guess, action]`, which starts at zero. A share `slips` of actions are uniform."""
+    """Fill `out[guess, action]`, which starts at zero. `slips[action]` is its chance by mistake."""
     reset(scene)
+    meant = 1.0
+    for slip in slips:
+        meant -= slip
     for index in range(len(guesses)):
         row = out[index]
         _fill(types, guesses[index].kind, None, scene, seat, guesses[index], row)
         for action in range(len(row)):
-            row[action] = row[action] * (1 - slips) + slips / len(row)
+            row[action] = row[action] * meant + slips[action]

@@ -60,8 +60,10 @@ class Copies:
     One copy will do until the class draws a random number. From then on there are `most`.
     """
 
-    def __init__(self, build: Callable[[], Policy[Any]], ask: Ask, rng: Any, most: int) -> None:
-        self.ask, self.rng, self.most, self.steps = ask, rng, most, 0
+    def __init__(
+        self, build: Callable[[], Policy[Any]], ask: Ask, rng: Any, most: int, steps: int = 0
+    ) -> None:
+        self.ask, self.rng, self.most, self.steps = ask, rng, most, steps
         self._undrawn = rng.bit_generator.state
         self.policies = [build()]
         self.policies += [build() for _ in range(most - 1) if self._has_drawn()]

@@ -27,7 +27,8 @@ class Live(Policy[Any]):
     def audit(self, view: Any, draws: int) -> tuple[Floats, Floats]:
         """The probabilities that it gives, and the share of some draws that each action gets."""
         scene, said = self.models.at(view), np.zeros((1, self.briefing.actions))
-        self.models.specialised(predict)(self.types, scene, self.seat, self.me.copy(), 0.0, said)
+        guess, slips = self.me.copy(), np.zeros(said.size)
+        self.models.specialised(predict)(self.types, scene, self.seat, guess, slips, said)
         draw = partial(self.models.specialised(live_action), self.types, scene, self.seat)
         drawn = np.bincount([draw(self.me.copy()) for _ in range(draws)], minlength=said.size)
         return said[0], drawn / draws

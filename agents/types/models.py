@@ -43,6 +43,8 @@ class Knowledge(NamedTuple):
     parameter_range: tuple[float, float]
     setup: Setup | None  # with its secrets blanked, for types that ask for the truth
     rules: Any = None  # those of a world in plain Python
+    parameters: Sequence[float] = ()  # its own, in a world whose agents have some
+    switching: float = 0.0  # the chance, each step, that a teammate becomes another
 
 
 class Models:
@@ -54,12 +56,14 @@ class Models:
     team_class: ClassVar[Any] = None  # what stands for PlainTeam, if not itself
     feature_count: ClassVar[int] = 0  # how many values its scene's `features` can take
     has_adversaries: ClassVar[bool] = False
-    slip: ClassVar[float] = 0.0  # the share of actions that even the true model gets wrong
+    slip: ClassVar[Any] = 0.0  # [action]: its chance of being played against even the true model
 
     def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
         self.known, self._rng = known, rng
         self.others = [seat for seat in range(known.seats) if seat != known.seat]  # in the team
-        self.slips = float(self.slip + known.noise * (1 - self.slip))
+        self.slips = (
+            np.full(known.actions, known.noise / known.actions) + (1 - known.noise) * self.slip
+        )
         self.history: list[Transition[Any]] = []  # kept only for types in plain Python
         kinds, extra, plain = dict(self.library_kinds()), [], []
         for name, (model, _) in known.types.items():
@@ -77,6 +81,7 @@ class Models:
         self.random, self.guided = kinds[id(UNIFORM)], kinds[id(self.guide)]
         self.support: dict[tuple[int, int], Guesses] = {}  # [seat, kind]: see `copies`
         self._copies: dict[tuple[int, int, int], Copies] = {}
+        self._met: dict[int, tuple[int, Any]] = {}  # by seat: a newcomer's first step and view
         self._scene: tuple[Any, Scene] = None, None  # the last from `at`, and its view
         self.stream = np.zeros(1, np.uint64)  # that scene's
 
@@ -105,18 +110,25 @@ class Models:
         if self.plain:
             self.history.append(transition)
 
+    def meet(self, seat: int, view: Any) -> None:
+        """A stranger has taken a seat, so the copies that sat in it start afresh."""
+        self._met[seat] = len(self.history), view
+        self._copies = {key: copies for key, copies in self._copies.items() if key[0] != seat}
+
     def probabilities(self, view: Any, seat: int, guesses: Guesses) -> Floats:
         """[guess, action], for a row of guesses at a seat. It brings their memory up to date."""
         self.check(guesses, view, 1)
         if seat not in range(self.known.seats):
             raise ValueError(f"there is no seat {seat!r}, only 0 to {self.known.seats - 1}")
         table, slips = np.zeros((len(guesses), self.known.actions)), self.slips
+        if seat in self.stand_ins(view):
+            return table + 1 / table.shape[1]
         if not self.known.rules:
             scene = self.at(view := view.checked())  # a new view, if this one could change
             self.specialised(predict)(self.families, scene, int(seat), guesses, slips, table)
         for kind in self.plain:
             for copies, rows in self.grouped(seat, kind, guesses, True):
-                table[rows] = copies.probabilities(view) * (1 - slips) + slips / table.shape[1]
+                table[rows] = copies.probabilities(view) * (1 - slips.sum()) + slips
         return table
 
     def grouped(
@@ -144,11 +156,12 @@ class Models:
         support, key = self.support[seat, kind], (seat, kind, point)
         if key not in self._copies:
             rng, most = self._rng.spawn(1)[0], max(min(_MOST_COPIES // len(support), 32), 2)
-            build = partial(self._build, self.plain[kind], seat, support[point], rng)
-            self._copies[key] = Copies(build, self.ask, rng, most)
+            first, view = self._met.get(seat, (0, self.opening))
+            build = partial(self._build, self.plain[kind], seat, support[point], rng, view)
+            self._copies[key] = Copies(build, self.ask, rng, most, first)
         copies = self._copies[key]
         for step in self.history[copies.steps :]:
-            floor = 1e-3 + self.slips / self.known.actions
+            floor = 1e-3 + self.slips.mean()
             copies.follow(self.witness(step, support[point]), self.evidence(step, seat), floor)
         return copies
 
@@ -186,6 +199,14 @@ class Models:
 
     def live(self, model: CompiledType, briefing: Briefing[Any], truth: Truth) -> Policy[Any]:
         return Live(briefing, self, model, self.format.true(truth.setup, briefing.seat))
+
+    def own_guess(self, kind: int, *, honest: bool) -> Guesses:
+        """A row of one guess: the agent itself, as it plays in its futures."""
+        return self.format.stand_in(kind, honest=honest)
+
+    def stand_ins(self, view: Any) -> Mapping[int, Guesses]:
+        """By seat, what is imagined in each that is empty."""
+        return {}
 
     def target_count(self, view: Any) -> int:
         return 0
@@ -229,12 +250,12 @@ class Models:
     def _certainties(self) -> Floats:
         return np.eye(self.known.actions)
 
-    def _build(self, name: str, seat: int, guess: Guess, rng: np.random.Generator) -> Policy[Any]:
+    def _build(self, name: str, seat: int, guess: Guess, rng: Any, view: Any) -> Policy[Any]:
         model, options = self.known.types[name]
         briefing = Briefing(seat, self.known.seats, self.known.actions, options, rng)
         truth = [Truth(self.supposed(seat, name, guess))] if model.informed else []
         policy: Policy[Any] = model(briefing, *truth)
-        policy.start(self.opening)
+        policy.start(view)
         return policy
 
     @classmethod

@@ -97,9 +97,8 @@ class Imagination:
         known, stand_in = self.models.known, self.models.format.stand_in
         outsiders = set(range(known.seats)).difference(self.models.others)
         self.fixed = {seat: stand_in(self.models.random) for seat in outsiders}
-        self.fixed[known.seat] = stand_in(
-            self.models.random if guide is None else guide, honest=helps
-        )
+        kind = self.models.random if guide is None else guide
+        self.fixed[known.seat] = self.models.own_guess(kind, honest=helps)
 
     def of(self, view: Any, samples: Guesses, *, lasting: bool = False) -> Simulator:
         """Unless it is `lasting`, the next one takes over its arrays."""
@@ -109,7 +108,7 @@ class Imagination:
             raise ValueError(
                 f"samples should be shaped (count, {known.seats}), not {samples.shape}"
             )
-        for seat, guess in self.fixed.items():
+        for seat, guess in {**models.stand_ins(view), **self.fixed}.items():
             write_in(samples, seat, guess)
         if known.rules:
             plain = PlainFuture(PlainTeam(models, samples), view, self.rng, self.is_guided)

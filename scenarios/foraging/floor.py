@@ -2,13 +2,30 @@
 
 from collections.abc import Iterable
 
+import numpy as np
 from networkx.utils import UnionFind
 
 from adhoclab.scenarios.drawing import Point
+from adhoclab.sim.arrays import Bools, Ints, ints
 
 # Clockwise from the north, so that sides are at even places and corners at odd ones.
 _AROUND = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
 _BORDER = (-1, -1)
+
+
+def floor_of(size: Point, walls: Iterable[Point]) -> Bools:
+    """[y, x]: whether a cell is free of walls."""
+    floor = np.ones(size[::-1], bool)
+    for x, y in walls:
+        floor[y, x] = False
+    return floor
+
+
+def rooms_of(floor: Bools) -> Ints:
+    """[y, x]: a number for each connected part of the floor, from 1. Walls have 0."""
+    from scipy.ndimage import label
+
+    return ints(label(floor)[0])
 
 
 class Floor:
@@ -28,6 +45,9 @@ class Floor:
         x, y = point
         sides = ((x + dx, y + dy) for dx, dy in _AROUND[::2])
         return [side for side in sides if self._wall_at(side) is None]
+
+    def is_clear_around(self, point: Point) -> bool:
+        return not any(self._walls_around(point))
 
     def take(self, point: Point) -> bool:
         """Take a cell, unless that would cut the floor in two."""

@@ -4,40 +4,45 @@ An item that is placed by chance can always be reached, and lifted by two.
 """
 
 from collections.abc import Container, Iterator
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
 from adhoclab.scenarios.drawing import Point
 from adhoclab.scenarios.foraging.floor import Floor
+from adhoclab.scenarios.foraging.roster import rosters
 from adhoclab.scenarios.foraging.schema import ForagingScenario
-from adhoclab.scenarios.foraging.scripted import ITEMS, WALL, PlacedForager
+from adhoclab.scenarios.foraging.scripted import ITEMS, WALL
+from adhoclab.scenarios.foraging.weights import weigh
 from adhoclab.sim.errors import BadInputError
-from adhoclab.sim.foraging.setup import Forager, ForagingSetup, Item, Parameters
-from adhoclab.sim.frame import Role
+from adhoclab.sim.foraging.setup import ForagingSetup
 from adhoclab.sim.rng import Purpose, generator
 
 _CELLS_TO_TRY = 20_000  # so a small board gets many attempts, and a large one is refused quickly
 _OPEN_SIDES = 2  # one for a teammate that is stuck at an item, and one for its helper
-_FACINGS = 4
 
 
 def generate(scenario: ForagingScenario, seed: int) -> ForagingSetup:
     rng = generator(seed, Purpose.BOARD)
     obstacles, places = _lay_out(scenario, rng)
-    items = tuple(map(Item, places, _weights(scenario, rng)))
+    shares = rng.random(scenario.items).tolist()
     if scenario.drawing and scenario.placed:
         starts = [scenario.drawing.named[letter] for letter in scenario.placed]
     else:
         free = _shuffled(scenario.size, {*obstacles, *places}, rng)
         starts = list(islice(free, scenario.agent_count))
+    teams = rosters(scenario, starts, generator(seed, Purpose.ROSTER))
+    seats, items = weigh(scenario, teams, obstacles, dict(zip(places, shares, strict=True)), rng)
+    late = scenario.latecomers
     return ForagingSetup(
         max_steps=scenario.max_steps,
-        seats=_roster(scenario, starts, generator(seed, Purpose.ROSTER)),
+        seats=tuple(it.vacated() if seat in late else it for seat, it in enumerate(seats)),
         size=scenario.size,
         obstacles=tuple(obstacles),
         items=items,
         believed_types=scenario.learner.types,
+        is_open=scenario.is_open,
+        heaviest=max(1, scenario.weight_range[1], *scenario.weights.values()),
     )
 
 
@@ -55,7 +60,11 @@ def _lay_out(
         room = filter(floor.take, _shuffled(size, floor.taken, rng))
         obstacles = [*walls, *islice(room, scenario.obstacles - len(walls))]
         if len(obstacles) == scenario.obstacles:
-            items = list(islice(_place_items(floor, {*obstacles, *agents}, rng), scenario.items))
+            barred = {*obstacles, *agents}
+            places = _place_items(floor, barred, rng)
+            if scenario.weight_range[1] > 1:
+                places = chain(_place_items(floor, barred, rng, roomy=True), places)
+            items = list(islice(places, scenario.items))
             if len(items) == scenario.items:
                 return obstacles, items
     if not any(_place_items(Floor(size, walls), set(walls), rng)):
@@ -74,57 +83,13 @@ def _shuffled(size: Point, without: Container[Point], rng: np.random.Generator) 
             yield point
 
 
-def _place_items(floor: Floor, barred: set[Point], rng: np.random.Generator) -> Iterator[Point]:
+def _place_items(
+    floor: Floor, barred: set[Point], rng: np.random.Generator, *, roomy: bool = False
+) -> Iterator[Point]:
+    """`roomy` leaves a way right round each, so that those who wait at one cannot seal it off."""
     for point in _shuffled((floor.width, floor.height), barred, rng):
         sides = floor.open_sides(point)
-        if len(sides) >= _OPEN_SIDES and floor.take(point):
-            barred.update(sides)
+        has_room = floor.is_clear_around(point) if roomy else len(sides) >= _OPEN_SIDES
+        if has_room and floor.take(point):
+            barred.update((point, *sides))
             yield point
-
-
-def _weights(scenario: ForagingScenario, rng: np.random.Generator) -> list[float]:
-    weights: list[float] = rng.random(scenario.items).tolist()
-    symbols = scenario.drawing.find(ITEMS).values() if scenario.drawing else ()
-    for item, symbol in enumerate(symbols):
-        drawn = int(symbol) / 10 if symbol.isdigit() else weights[item]
-        weights[item] = float(scenario.weights.get(symbol, drawn))
-    return weights
-
-
-def _roster(
-    scenario: ForagingScenario, starts: list[Point], rng: np.random.Generator
-) -> tuple[Forager, ...]:
-    roster = list(scenario.placed.values()) or _anonymous(scenario)
-    agents = [_forager(scenario, *placed, rng) for placed in zip(roster, starts, strict=True)]
-    if not scenario.placed:
-        rng.shuffle(agents)  # a seat's number must not betray its role
-    return tuple(agents)
-
-
-def _anonymous(scenario: ForagingScenario) -> list[PlacedForager]:
-    """The agents that the counts ask for. Teammates draw first, so the rest cannot change them."""
-    anyone, team = scenario.unscripted, scenario.teammates
-    return [
-        *(anyone.model_copy(update={"type": name}) for name in team.lineup or [None] * team.count),
-        *[anyone.model_copy(update={"role": "learner"})] * scenario.learner.count,
-        *[anyone.model_copy(update={"role": "adversary"})] * scenario.adversary.count,
-    ]
-
-
-def _forager(
-    scenario: ForagingScenario, given: PlacedForager, start: Point, rng: np.random.Generator
-) -> Forager:
-    team, learner = scenario.teammates, scenario.learner
-    turn, kind, *shares = rng.random(5).tolist()  # all five always, so that setting one is local
-    facing = given.actions[given.facing] if given.facing else int(turn * _FACINGS)
-    if given.role == "learner":
-        sight = Parameters(1.0, learner.radius, learner.angle)
-        return Forager(Role.LEARNER, learner.policy, start, facing, sight)
-    if given.role == "adversary":
-        sight = Parameters(1.0, 1.0, 1.0)
-        return Forager(Role.ADVERSARY, scenario.adversary.policy, start, facing, sight)
-    low, high = team.parameter_range
-    level, radius, angle = (low + (high - low) * share for share in shares)
-    parameters = Parameters(given.level or level, given.radius or radius, given.angle or angle)
-    policy = given.type or team.types[int(kind * len(team.types))]
-    return Forager(Role.TEAMMATE, policy, start, facing, parameters)

@@ -11,6 +11,7 @@ from adhoclab.scenarios.foraging import names
 from adhoclab.scenarios.foraging.scripted import (
     ITEMS,
     WALL,
+    Change,
     ForagingExpectation,
     PlacedForager,
     require_reachable,
@@ -23,7 +24,10 @@ from adhoclab.sim.settings import AnyCase, EachOnce, Fraction, Section, Share
 MAX_ITEMS = 2000
 MAX_DISTANCE_ENTRIES = 500_000_000  # cells × items × planners, at three bytes each
 MAX_HYPOTHESES = 20_000_000  # held by all planners together, at under a hundred bytes each
+MAX_CHANGES = 1000
+MAX_WEIGHT = 4  # an item has four sides, and a level is at most 1
 LEADERS = ("l1", "l2")
+PUBLISHED = (*LEADERS, "l3", "l4", "f1", "f2")
 
 
 def _ascending(bounds: tuple[float, float]) -> tuple[float, float]:
@@ -33,6 +37,7 @@ def _ascending(bounds: tuple[float, float]) -> tuple[float, float]:
 
 
 Range = Annotated[tuple[Share, Share], AfterValidator(_ascending)]
+Weight = Annotated[float, Field(ge=0, le=MAX_WEIGHT)]
 
 
 class OeataOptions(Section):
@@ -46,6 +51,15 @@ class OeataOptions(Section):
     """How a set of estimators becomes one estimate."""
     suspicion: Annotated[Literal["forgiving", "printed"], AnyCase] = "forgiving"
     """`printed` never clears a suspect, as in the paper's text."""
+    memory: int = Field(default=0, ge=0)
+    """How many of an agent's latest tasks count, if it may change. 0 is all, as in the paper."""
+
+
+class BayesOptions(Section):
+    erratic: float = Field(default=0.10, ge=0, lt=0.5)
+    """The prior that an agent is an adversary that heads for no item."""
+    disguised: float = Field(default=0.05, ge=0, lt=0.5)
+    """The prior that it is an adversary that plays a teammate. With both at 0, it trusts all."""
 
 
 class Teammates(schema.Team):
@@ -53,6 +67,14 @@ class Teammates(schema.Team):
     """Each teammate's type is drawn from these."""
     parameter_range: Range = (0.5, 1.0)
     """Level, radius and angle are each uniform in this range."""
+    switching: Fraction = 0.0
+    """The chance, for each teammate and step, that it draws a new type and parameters."""
+    turnover: Fraction = 0.0
+    """The chance, likewise, that it leaves. A stranger takes its seat some steps later."""
+    absence: float = Field(default=10, ge=1)
+    """With `turnover`, the mean number of steps for which a seat stays empty."""
+    betrayal: Fraction = 0.0
+    """The chance, likewise, that it becomes an adversary for good."""
 
 
 class Planner(SearchOptions):
@@ -78,13 +100,22 @@ class Learner(schema.Learner, Planner):
     """How it acts."""
     estimator: schema.EstimatorName = "oeata-a"
     """How it works out what the others are."""
+    level: Share = 1.0
+    """What it can lift alone."""
     radius: Share = 1.0
     """How far it sees, as a share of the board's diagonal."""
     angle: Share = 1.0
     """The width of its view cone, as a share of a full turn."""
     particles: int = Field(default=3000, ge=10, le=50_000)
     """How many `bayes` starts with, for each agent and type."""
+    switching: Fraction = 0.0
+    """The chance of a switch that it reckons with. By default, the teammates' own."""
+    betrayal: Fraction = 0.0
+    """The chance of a betrayal that `bayes` reckons with. By default, the teammates' own."""
     oeata: OeataOptions = OeataOptions()
+    """How `oeata-a` and `oeata` learn."""
+    bayes: BayesOptions = BayesOptions()
+    """What `bayes` believes at first."""
 
     @property
     def particles_each(self) -> int:
@@ -100,7 +131,9 @@ class ForagingScenario(ScriptedScenario):
     size: tuple[Side, Side] = (20, 20)
     """Width and height."""
     items: int = Field(default=20, ge=1, le=MAX_ITEMS)
-    """How many there are to collect. Weights are uniform in [0, 1]."""
+    """How many there are to collect."""
+    weight_range: Annotated[tuple[Weight, Weight], AfterValidator(_ascending)] = (0.0, 1.0)
+    """Weights are uniform in this range, as far as the honest agents can lift them together."""
     obstacles: int = Field(default=10, ge=0)
     """How many cells are walls."""
     max_steps: Steps = 1000
@@ -111,16 +144,29 @@ class ForagingScenario(ScriptedScenario):
     """It looks like a teammate, and works against the team."""
     learner: Learner = Learner()
     """The ad hoc agent."""
-    weights: Annotated[dict[ItemLetter, Fraction], EachOnce] = Field(default={})
+    weights: Annotated[dict[ItemLetter, Weight], EachOnce] = Field(default={})
     """The weights of the map's lettered items. One that is left out is drawn."""
     agents: Annotated[Mapping[AgentLetter, PlacedForager], EachOnce] = Field(default={})
     """A table for each capital letter on the map."""
+    changes: tuple[Change, ...] = Field(default=(), max_length=MAX_CHANGES)
+    """Agents that leave, arrive, switch type or betray the team, each at a given step."""
     expect: tuple[ForagingExpectation, ...] = ()
     """What `adhoclab check` holds the episode to."""
 
     @property
     def agent_count(self) -> int:
         return self.teammates.count + self.adversary.count + self.learner.count
+
+    @property
+    def is_open(self) -> bool:
+        team = self.teammates
+        return bool(self.changes or team.switching or team.turnover or team.betrayal)
+
+    @property
+    def latecomers(self) -> list[int]:
+        """The seats of the map's agents that start off the board."""
+        first = {it.agent: it.event for it in sorted(self.changes, key=lambda it: it.step)[::-1]}
+        return [seat for seat, letter in enumerate(self.placed) if first.get(letter) == "arrive"]
 
     def implied(self) -> Iterator[Implied]:
         yield from super().implied()
@@ -136,6 +182,8 @@ class ForagingScenario(ScriptedScenario):
         yield Implied("learner.types", built_in + own)
         for planner in ("adversary", "learner"):
             yield Implied(f"{planner}.parameter_range", self.teammates.parameter_range)
+        for chance in ("switching", "betrayal"):
+            yield Implied(f"learner.{chance}", getattr(self.teammates, chance))
 
     def _public_types(self) -> tuple[str, ...]:
         """The built-in types that may be drawn. Exact types never narrow it, and are never named.
@@ -143,14 +191,37 @@ class ForagingScenario(ScriptedScenario):
         Where one lies outside, all that can be said is that a teammate may be anything.
         """
         built_in, pool = names.TYPES.entries, self.teammates.types
-        exact = {*(self.teammates.lineup or ()), *(agent.type for agent in self.agents.values())}
-        if any(name in exact and name not in pool for name in built_in):
-            return tuple(built_in)
+        scripted = (agent.type for agent in (*self.agents.values(), *self.changes))
+        exact = {*(self.teammates.lineup or ()), *scripted}.intersection(built_in)
+        if not exact.issubset(pool):
+            return (
+                PUBLISHED
+                if {*exact, *pool}.isdisjoint(built_in.keys() - PUBLISHED)
+                else (*built_in,)
+            )
         return tuple(name for name in built_in if name in pool)
 
     def letters(self) -> Iterator[tuple[str, str]]:
         yield from super().letters()
         yield from (("weights", letter) for letter in self.weights)
+        yield from ((f"changes[{n}]", it.agent) for n, it in enumerate(self.changes, 1) if it.agent)
+
+    @model_validator(mode="after")
+    def _changes_can_happen(self) -> Self:
+        """Chance aside, which makes an event lapse if it has come first."""
+        away = {list(self.placed)[seat] for seat in self.latecomers}
+        roles = {letter: agent.role for letter, agent in self.placed.items()}
+        for number, it in sorted(enumerate(self.changes, 1), key=lambda pair: pair[1].step):
+            if not it.agent:
+                continue
+            role, is_move = roles[it.agent], it.event in ("leave", "arrive")
+            if role == "learner" or (role == "adversary" and not is_move):
+                raise ValueError(f"changes[{number}]: {it.agent} cannot {it.event}, as the {role}")
+            if (it.agent in away) != (it.event == "arrive"):
+                where = "off" if it.agent in away else "on"
+                raise ValueError(f"changes[{number}]: {it.agent} is {where} the board at that step")
+            away ^= {it.agent} if is_move else set()
+        return self
 
     @model_validator(mode="after")
     def _fits(self) -> Self:
@@ -163,7 +234,7 @@ class ForagingScenario(ScriptedScenario):
             raise self.overfull()
         if 2 * self.items > cells and not self.drawing:
             raise self.overfull()
-        planners = self.adversary.count + self.learner.count
+        planners = self._most_adversaries() + self.learner.count
         if (entries := cells * self.items * planners) > MAX_DISTANCE_ENTRIES:
             raise ValueError(
                 f"cells × items × (learners + adversaries) is {entries:,}; "
@@ -176,6 +247,12 @@ class ForagingScenario(ScriptedScenario):
             )
         return self
 
+    def _most_adversaries(self) -> int:
+        betrayals = sum(change.event == "betray" for change in self.changes)
+        return self.adversary.count + (
+            self.teammates.count if self.teammates.betrayal else betrayals
+        )
+
     def _hypotheses(self) -> int:
         learner, adversary, agents = self.learner, self.adversary, self.agent_count
         joint = min(learner.particles_each * agents, 20_000 // len(learner.types))
@@ -183,12 +260,15 @@ class ForagingScenario(ScriptedScenario):
             learner.estimator, learner.particles_each
         )
         return sum(
-            it.count
+            planners
             * (
                 agents * (len(it.types) * max(count, 128) + min(it.iterations, 1000))
                 + it.iterations
             )
-            for it, count in ((learner, each), (adversary, 0))
+            for it, planners, count in (
+                (learner, learner.count, each),
+                (adversary, self._most_adversaries(), 0),
+            )
         )
 
     @model_validator(mode="after")

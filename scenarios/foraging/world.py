@@ -8,7 +8,7 @@ from adhoclab.scenarios.foraging import names
 from adhoclab.scenarios.foraging.schema import ForagingScenario
 
 if TYPE_CHECKING:
-    from adhoclab.sim.episode import Episode
+    from adhoclab.sim.episode import Episode, Turnover
 
 
 class Foraging(ForagingScenario):
@@ -28,6 +28,11 @@ class Foraging(ForagingScenario):
         from adhoclab.scenarios.builder import build
 
         return build(self, setup, seed)
+
+    def turnover(self, truth: Any, seed: int) -> "Turnover | None":
+        from adhoclab.scenarios.foraging.turnover import OpenTeam
+
+        return OpenTeam(self, truth, seed) if self.is_open else None
 
     def blanked(self, setup: Any) -> Any:
         return replace(setup, seats=(), items=())  # fog may hide even where they are

@@ -13,9 +13,9 @@ from adhoclab.sim.foraging import rules
 from adhoclab.sim.foraging.setup import Forager, ForagingSetup, Parameters
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 from adhoclab.sim.frame import Role
-from adhoclab.sim.grid import EMPTY, Grid, Point, make_grid
+from adhoclab.sim.grid import AGENT, AWAY, EMPTY, Grid, Point, make_grid
 from adhoclab.sim.player import fixed
-from adhoclab.sim.policy import Policy, Transition
+from adhoclab.sim.policy import NO_ACTION, Policy, Transition
 from adhoclab.sim.space import Collectable, GridEpisode, GridPlayer
 
 
@@ -77,6 +77,7 @@ def opening(setup: ForagingSetup) -> ForagingView:
     weights = np.array([item.weight for item in setup.items], float)
     board = rules.make_board(grid, grid.cells(item.position for item in setup.items), weights)
     cells = grid.cells(seat.position for seat in setup.seats)
+    cells[setup.seats_of(Role.ABSENT)] = AWAY
     facing = ints([seat.facing for seat in setup.seats])
     state = rules.make_state(board, cells, facing, np.ones(len(weights), bool))
     return ForagingView.of(board, state)
@@ -95,8 +96,8 @@ class ForagingModel(GridEpisode[ForagingView]):
         learners = setup.seats_of(Role.LEARNER)
         self._in_fog = [seat for seat in learners if min(setup.seats[seat].parameters[1:]) < 1]
         super().__init__(setup, policies, seed)
-        strengths = [seat.parameters.level * (seat.role != Role.ADVERSARY) for seat in setup.seats]
-        self.hidden = rules.make_hidden(self.board, np.array(strengths, float), self.stream)
+        strengths = np.array([seat.strength for seat in setup.seats], float)
+        self.hidden = rules.make_hidden(self.board, strengths, self.stream)
 
     def populate(self) -> None:
         self.food = {item: Food(self, item) for item in range(len(self.setup.items))}
@@ -128,6 +129,24 @@ class ForagingModel(GridEpisode[ForagingView]):
         else:
             self.state.cells[piece.seat] = new
 
+    def admit(self, seat: int, who: Any) -> None:
+        state, roles = self.state, (self.setup.seats[seat].role, who.role)
+        if Role.LEARNER in roles:
+            raise RuntimeError("a learner cannot be removed: set its policy instead")
+        if roles[0] == Role.ABSENT:
+            if not self.is_vacant(who.position) or who.facing not in range(rules.MOVES):
+                raise ValueError(f"nobody can arrive at {who.position}, facing {who.facing}")
+            (cell,) = self.layout.cells([who.position])
+            state.cells[seat], state.facing[seat], state.occupant[cell] = cell, who.facing, AGENT
+        elif roles[1] == Role.ABSENT:
+            state.occupant[state.cells[seat]], state.cells[seat] = EMPTY, AWAY
+        self.hidden.strengths[seat] = who.strength
+
+    def is_vacant(self, point: Point) -> bool:
+        (x, y), (width, height) = point, self.size
+        is_floor = 0 <= x < width and 0 <= y < height and point not in self.obstacles
+        return is_floor and self.state.occupant.item(y * width + x) == EMPTY
+
     def deregister_agent(self, agent: Any) -> None:
         if isinstance(agent, Food) and rules.is_present(self.state, agent.item):  # so not collected
             with self.editing():
@@ -152,6 +171,8 @@ class ForagingModel(GridEpisode[ForagingView]):
         return replace(transition, actions=frozen(np.where(watched, transition.actions, UNSEEN)))
 
     def apply(self, actions: Ints) -> float:
+        if NO_ACTION in actions.tolist():
+            actions = frozen(np.where(actions == NO_ACTION, rules.LOAD, actions))
         collected = rules.step(self.board, self.state, self.hidden, actions)
         if collected:
             for item in self.state.items[self.state.left[0] :][:collected].tolist():

@@ -7,7 +7,7 @@ import numpy as np
 
 from adhoclab.sim.arrays import Bools, Floats, Ints, frozen, frozen_fields, ints, is_frozen
 from adhoclab.sim.compiled import compiled, inlined, natural
-from adhoclab.sim.grid import AGENT, EMPTY, Grid, beside, copy_into, move_all
+from adhoclab.sim.grid import AGENT, AWAY, EMPTY, Grid, beside, copy_into, move_all
 from adhoclab.sim.rng import Stream
 
 NORTH, SOUTH, EAST, WEST, LOAD = range(5)  # an adversary's Load is Stay: it has no strength
@@ -37,7 +37,7 @@ class Board(NamedTuple):
 class State(NamedTuple):
     """What changes, all of it in plain sight."""
 
-    cells: Ints  # [seat]
+    cells: Ints  # [seat]: AWAY if it is empty, and then its action must be LOAD
     facing: Ints  # [seat]: the last move tried
     lifted: Ints  # [seat]: the item that it helped to lift in the last step, or NO_ITEM
     occupant: Ints  # [cell]: an item's number, AGENT or EMPTY
@@ -67,7 +67,7 @@ def make_board(grid: Grid, item_cells: Ints, weights: Floats) -> Board:
 def make_state(board: Board, cells: Ints, facing: Ints, present: Bools) -> State:
     occupant = np.full(len(board.grid.x), EMPTY, np.int32)
     occupant[board.item_cells[present]] = np.flatnonzero(present)
-    occupant[cells] = AGENT
+    occupant[cells[cells != AWAY]] = AGENT
     items = ints(np.argsort(~present, kind="stable"))
     lifted = np.full_like(cells, NO_ITEM)
     return State(cells, facing, lifted, occupant, ints(present), items, ints([present.sum()]))

@@ -3,7 +3,10 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from adhoclab.sim.frame import Seat, Setup
+import numpy as np
+
+from adhoclab.sim.arrays import Floats
+from adhoclab.sim.frame import Role, Seat, Setup
 
 ACTION_NAMES = ("north", "south", "east", "west", "load")
 
@@ -16,9 +19,13 @@ class Parameters(NamedTuple):
 
 @dataclass(frozen=True)
 class Forager(Seat):
-    position: tuple[int, int]
+    position: tuple[int, int]  # where it first stood
     facing: int  # the number of a move
     parameters: Parameters
+
+    @property
+    def strength(self) -> float:
+        return self.parameters.level * (self.role in (Role.TEAMMATE, Role.LEARNER))
 
 
 @dataclass(frozen=True)
@@ -37,3 +44,9 @@ class ForagingSetup(Setup):
     size: tuple[int, int]
     obstacles: tuple[tuple[int, int], ...]
     items: tuple[Item, ...]
+    is_open: bool = False
+    heaviest: float = 1.0  # no item of any seed weighs more
+
+    @property
+    def levels(self) -> Floats:
+        return np.array([seat.parameters.level for seat in self.seats], float)

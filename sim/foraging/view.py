@@ -21,7 +21,7 @@ from adhoclab.sim.foraging.rules import (
     squared_reach,
 )
 from adhoclab.sim.foraging.setup import Parameters
-from adhoclab.sim.grid import EMPTY, Grid, Point, make_grid
+from adhoclab.sim.grid import AWAY, EMPTY, Grid, Point, make_grid
 from adhoclab.sim.views import (
     CheckedView,
     check_apart,
@@ -56,8 +56,15 @@ class ForagingView(CheckedView):
 
     @property
     def positions(self) -> Ints:
-        """An (x, y) row for each seat."""
+        """An (x, y) row for each seat. That of an empty one is (-1, -1)."""
         return self.board.grid.points(self.state.cells)
+
+    @property
+    def away(self) -> list[int]:
+        """The seats that are empty. Comings and goings are known to all, even in fog."""
+        return [
+            seat for seat, cell in enumerate(np.ravel(self.state.cells).tolist()) if cell == AWAY
+        ]
 
     @property
     def item_positions(self) -> Ints:
@@ -81,10 +88,11 @@ class ForagingView(CheckedView):
         reach, cone = squared_reach(grid, parameters.radius), cone_of(parameters.angle)
         dx, dy = grid.x - grid.x[eye], grid.y - grid.y[eye]
         seen = np.asarray(sees(dx, dy, state.facing[seat], reach, cone))
-        items, agents = seen[board.item_cells] & self.present, seen[state.cells]
+        items, away = seen[board.item_cells] & self.present, state.cells == AWAY
+        agents = seen[state.cells] & ~away
         board = make_board(grid, np.where(items, board.item_cells, UNSEEN), board.weights * items)
         state = State(
-            cells=np.where(agents, state.cells, UNSEEN),
+            cells=np.where(agents | away, state.cells, UNSEEN),
             facing=np.where(agents, state.facing, UNSEEN),
             lifted=np.where(agents, state.lifted, NO_ITEM),
             occupant=np.where(seen, state.occupant, EMPTY),
@@ -94,10 +102,14 @@ class ForagingView(CheckedView):
         )
         return ForagingView.of(board, state, seen)
 
-    def checked(self, seats: int | None = None) -> Self:
+    def checked(self, seats: int | None = None, actor: int | None = None) -> Self:
+        """`actor` is a seat that has to be filled."""
         if self.seen is not None and UNSEEN in np.ravel(self.state.cells).tolist():
             raise ValueError("an agent is out of this view's sight, so it cannot be simulated")
-        return CheckedView.checked(self, seats)
+        view = CheckedView.checked(self, seats)
+        if actor is not None and view.state.cells.item(actor) == AWAY:
+            raise ValueError(f"seat {actor} is empty in this view, so it cannot act")
+        return view
 
     def _fields(self) -> tuple[Any, ...]:
         return self.board, self.state, self.seen
@@ -105,13 +117,15 @@ class ForagingView(CheckedView):
     def _rebuilt(self) -> Self:
         board, state = _checked_board(self.board), self.state
         grid, items = board.grid, len(board.weights)
-        cells = checked_cells("state.cells", state.cells, grid)
+        away = np.equal(state.cells, AWAY)
+        cells = checked_cells("state.cells", np.where(away, 0, state.cells), grid)
+        cells[away] = AWAY
         facing = checked_ints("state.facing", state.facing, cells.shape, 0, MOVES - 1)
         lifted = checked_ints("state.lifted", state.lifted, cells.shape, NO_ITEM, items - 1)
         present = checked_ints("state.present", state.present, (items,), 0, 1).astype(bool)
         if len(lost := np.flatnonzero(present & (board.item_cells == UNSEEN))):
             raise ValueError(f"item {lost[0]} is present, but its cell is {UNSEEN}")
-        taken = np.concatenate([cells, board.item_cells[present]])
+        taken = np.concatenate([cells[~away], board.item_cells[present]])
         check_apart(taken, grid)
         _check_floor(taken, grid)
         seen = self.seen

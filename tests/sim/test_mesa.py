@@ -146,7 +146,7 @@ def test_a_learners_costs_outlast_its_policy_and_its_errors_do_not(room):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ("player.remove()", "cannot be removed"),
+        ("model.learners[0].remove()", "cannot be removed"),
         ("model.remove_all_agents()", "cannot be removed"),
         ("player.cell = None", "not an"),
         ("player.cell = (2, 2)", "not a cell"),

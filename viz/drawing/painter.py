@@ -24,6 +24,7 @@ SMALLEST_TOKEN, NUMBERED_TOKEN, SMALLEST_NUMBERED_CELL = 4.0, 8.5, 6
 SMALLEST_TEXT = 8
 TOKEN = 0.4  # an agent's radius, in cells
 EFFECT_STEPS = 2.5
+NOTICE_STEPS = 6
 TRAIL_STEPS = 200
 CROWD = 12  # with more agents, only the learner and the inspected one have routes and futures
 
@@ -38,7 +39,8 @@ class Painter:
     def positions(self, instant: Instant) -> list[Spot]:
         """Where each seat is, part of the way through a step. On a torus it takes the short way."""
         start = instant.frame.state["positions"]
-        move = instant.following.state["positions"] - start
+        end = instant.following.state["positions"]
+        move = (end - start) * (np.minimum(start, end) >= 0)  # nobody slides on or off the board
         if self.torus:
             move = np.where(abs(move) > 1, -np.sign(move), move)
         return [(x, y) for x, y in (start + move * _eased(instant)).tolist()]
@@ -175,7 +177,8 @@ class Painter:
             return
         past = np.array(instant.history.positions[max(step - TRAIL_STEPS, 0) : step + 1])
         for seat in seats:
-            trail = (_corners(past[:, seat], self.torus) + 0.07 * (seat % 5 - 2)).tolist()
+            since = 1 + np.flatnonzero(past[:-1, seat, 0] < 0).max(initial=-1)  # its arrival
+            trail = (_corners(past[since:, seat], self.torus) + 0.07 * (seat % 5 - 2)).tolist()
             colour = style.mix(style.TOKENS[instant.role(seat)][1], style.FLOOR, 0.35)
             self.path(trail, colour, max(1, self.lens.cell / 20))
             self.stamp(style.CIRCLE, trail[0], 0.13, colour)
@@ -185,7 +188,7 @@ class Painter:
         futures = np.asarray(instant.belief.get("futures", ()))
         if not instant.shows(Overlay.FUTURES) or futures.ndim != 4:
             return
-        seats = range(futures.shape[2])
+        seats = instant.present
         everyone = instant.selected == instant.learner
         apart = np.linspace(-0.2, 0.2, len(futures))[:, None, None]
         for seat in seats if everyone else self.attended(instant, seats):
@@ -205,6 +208,14 @@ class Painter:
                 tip = cell[0] + move[0], cell[1] + move[1]
                 radius = 0.12 + 0.26 * math.sqrt(count / visits.max())
                 self.stamp(pointing(style.ARROW, move), tip, radius, style.BLUE, 0.3 + 0.7 * worth)
+
+    def notices(self, instant: Instant, cells: Sequence[Spot], shown: Sequence[int]) -> None:
+        """A tag for a few steps, over an agent that has come or changed, or where one left."""
+        step = instant.frame.step
+        for it in instant.history.notices_in(step - NOTICE_STEPS, step):
+            if instant.look.truth or (it.seat in shown and not it.is_secret):
+                x, y = cells[it.seat] if it.seat in instant.present else it.cell
+                self.badge(f"{instant.label(it.seat)} {it.words}", (x, y - 0.75), style.TEXT)
 
     def effects(self, instant: Instant, colour: Colour) -> None:
         """A ripple where something was just collected or caught."""

@@ -75,6 +75,8 @@ def _introduction(instant: Instant, seat: int) -> str:
 
 def sentence(instant: Instant, reason: Reason) -> str:
     who = instant.named(*reason.seats) if reason.seats else "the team"
+    if not reason.answer:
+        return f"{who} {reason.words}"
     figures = f"{reason.before:.0%} → {reason.after:.0%}".replace(" ", "\N{NO-BREAK SPACE}")
     return f"{who} {reason.words} ({brief(reason.answer)} {figures})"
 

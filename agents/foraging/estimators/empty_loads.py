@@ -21,5 +21,6 @@ class EmptyLoads(Prior):
             # In fog, it may lift an item that the learner had not found.
             if transition.actions[seat] == LOAD and lifted[seat] == NO_ITEM:
                 self.counts[seat] += faced_item(view.board, view.state, seat) == NO_ITEM
-        if self.counts.any():
-            self.current = self.current._replace(adversary=normalised(self.counts))
+        self.counts[transition.after.away] = 0
+        suspicion = normalised(self.counts) if self.counts.any() else self.prior().adversary
+        self.current = self.current._replace(adversary=suspicion)

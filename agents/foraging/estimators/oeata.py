@@ -47,17 +47,19 @@ class OeataA(Updating):
         self.bags = [[np.empty((0, 3)) for _ in self.kinds] for _ in self.seats]
         self.history: list[list[tuple[ForagingView, int]]] = [[] for _ in self.seats]
         self.doubt = np.zeros(briefing.seats)
+        self.pickups = np.zeros(briefing.seats, int)
         self.hits = np.zeros(shape[:2], np.int32)  # estimators that foresaw the agent's last task
         self._estimates = self.sets[..., 0].copy()  # [seat, type]
         self.estimate(self.others)
 
     def start(self, view: ForagingView) -> None:
+        self.away = view.away
         self.chose_in = [view] * len(self.seats)  # each agent's last choose-target state
         self.update_tasks(view)
 
     def observe(self, transition: Transition[ForagingView]) -> None:
         view = transition.after
-        lifted = view.state.lifted.tolist()
+        lifted, self.away = view.state.lifted.tolist(), view.away
         lifters = [seat for seat in self.others if lifted[seat] != NO_ITEM]
         for seat in lifters:
             self.evaluate(seat, lifted[seat], view)
@@ -65,6 +67,15 @@ class OeataA(Updating):
         if transition.reward:
             self.check_suspects()
             self.estimate(lifters)
+        self.update_tasks(view)
+
+    def meet(self, seat: int, view: ForagingView) -> None:
+        shape = self.scores.shape[1:]
+        self.sets[seat] = make_guesses(self.kinds[:, None], self.draw_parameters(*shape))
+        self.scores[seat] = self.misses[seat] = self.doubt[seat] = 0
+        self.bags[seat] = [np.empty((0, 3)) for _ in self.kinds]
+        self.history[seat], self.chose_in[seat] = [], view
+        self.estimate([seat])
         self.update_tasks(view)
 
     def evaluate(self, seat: int, task: int, view: ForagingView) -> None:
@@ -78,6 +89,10 @@ class OeataA(Updating):
         for column, bag in enumerate(self.bags[seat]):
             self.bags[seat][column] = np.concatenate([bag, parameters[column, hit[column]]])
         self.history[seat].append((self.chose_in[seat], task))
+        self.pickups[seat] += 1
+        if memory := self.options.memory:
+            del self.history[seat][:-memory]
+            self.scores[seat] = self.scores[seat].clip(-memory, memory)
         self.chose_in[seat] = view
         sets["target"] = NO_ITEM
 
@@ -104,6 +119,7 @@ class OeataA(Updating):
             self.doubt += self.scores.sum(axis=(1, 2)) == 0
         else:
             self.doubt = np.where((self.scores > 0).any(axis=(1, 2)), 0, self.doubt + 1)
+        self.doubt[self.away] = 0
 
     def suspicion(self) -> Floats:
         suspicion = np.zeros(len(self.seats))

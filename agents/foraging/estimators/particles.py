@@ -3,16 +3,14 @@
 from typing import NamedTuple
 
 from adhoclab.agents.foraging.distances import ANY_MOVE, DistanceTable, mask_to, share_of
-from adhoclab.agents.types.guesses import Guess, Guesses
-from adhoclab.sim.arrays import Floats, Ints
+from adhoclab.agents.types.guesses import Guesses
+from adhoclab.sim.arrays import Bools, Floats, Ints
 from adhoclab.sim.compiled import compiled, inlined, natural
-from adhoclab.sim.foraging.rules import ACTIONS, LOAD, NO_ITEM, Board, State, faced_item, is_present
-from adhoclab.sim.foraging.view import UNSEEN
+from adhoclab.sim.foraging.rules import ACTIONS, NO_ITEM, Board, State, is_present
 from adhoclab.sim.rng import Stream, uniform
 
 REAIM = 0.03  # the chance, each step, that a strayed agent changes its aim
 THIN = 2e-3  # particles lighter than this share of the heaviest are resampled
-WRONG_LEVEL = 0.003  # the chance of a lift, or of a failure, that the level forbids
 HABIT_PRIOR = 3.0  # pseudo-counts of each action, for an erratic adversary
 _NEGLIGIBLE = 1e-3
 _LIKELY = 0.3  # the least belief in an aim for it to be imagined
@@ -29,6 +27,7 @@ class AgentFilter(NamedTuple):
     aims: Floats  # [item + 1]: where it is heading if it has strayed; the last is nowhere
     erratic: Floats  # [1]: it is an adversary that heads for no item
     habits: Floats  # [action]: how often it has played each
+    has_lifted: Bools  # [1]
     stranger: int  # the kind of the particles that are of no known type, and so have always strayed
     stream: Stream
 
@@ -38,51 +37,70 @@ class ObservedStep(NamedTuple):
 
     board: Board
     before: State
-    after: State
     seat: int
     action: int
+    lifted: bool
     stray: float  # the chance of leaving the target that type and parameters predict
-    slips: float  # the share of actions that are uniform, whatever the target
+    slip: float  # the chance of this action, whatever the target
+    meant: float  # the share of actions that are no slip
+
+
+class Hazards(NamedTuple):
+    """The chances that an honest agent has just become another."""
+
+    typed: float
+    stranger: float
+    disguised: float
+    erratic: float
 
 
 @compiled
 def update(belief: AgentFilter, seen: ObservedStep, table: DistanceTable, on_track: Floats) -> None:
     """`on_track[particle]` is the probability that each gave to the action."""
-    if seen.action == UNSEEN:
-        _lose_track(belief)
-        return
     astray = _follow_aims(belief, seen, table)
-    heaved = faced_item(seen.board, seen.before, seen.seat) if seen.action == LOAD else NO_ITEM
-    lifted = seen.after.lifted[seen.seat] != NO_ITEM
-    if lifted and seen.after.lifted[seen.seat] != heaved:
-        heaved = NO_ITEM  # in fog, it lifted an item that the learner had not found
-    lifters = 0
-    for item in seen.after.lifted:
-        lifters += item == heaved
     for index in range(belief.alive[0]):
         guess = belief.particles[index]
         tracked, strayed = belief.tracked[index], belief.strayed[index]
         strayed = (strayed + seen.stray * tracked) * astray
-        if guess.kind == belief.stranger and belief.erratic[0] > 0:
+        if guess.kind == belief.stranger and not belief.has_lifted[0]:
             strayed *= 1 - belief.aims[-1]  # until it lifts, wandering is no excuse
-        tracked *= on_track[index] * (tracked > _NEGLIGIBLE * strayed)
-        if lifted and guess.kind != belief.stranger:  # it chooses afresh, as its type predicts
+        tracked *= (1 - seen.stray) * on_track[index] * (tracked > _NEGLIGIBLE * strayed)
+        if seen.lifted and guess.kind != belief.stranger:  # it chooses afresh, as its type predicts
             tracked, strayed, guess.target = tracked + strayed, 0.0, NO_ITEM
-        outcome = _likelihood_of_outcome(guess, seen, heaved, lifters)
-        belief.tracked[index], belief.strayed[index] = tracked * outcome, strayed * outcome
+        belief.tracked[index], belief.strayed[index] = tracked, strayed
     played = belief.habits[seen.action] + HABIT_PRIOR
-    belief.erratic[0] *= 0 if lifted else played / (belief.habits.sum() + ACTIONS * HABIT_PRIOR)
+    belief.erratic[0] *= played / (belief.habits.sum() + ACTIONS * HABIT_PRIOR)
     belief.habits[seen.action] += 1
+    belief.has_lifted[0] |= seen.lifted
     _resample(belief)
 
 
-@inlined
-def _lose_track(belief: AgentFilter) -> None:
+@compiled
+def renew(belief: AgentFilter, fresh: Guesses, hazards: Hazards) -> None:
+    """Move weight from what it was to what it may have become, for which `fresh` stand."""
+    kept, honest, strangers = 1 - sum(hazards), 0.0, 0
     for index in range(belief.alive[0]):
-        belief.strayed[index] += belief.tracked[index]
-        belief.tracked[index] = 0
-    for aim in range(len(belief.aims)):
-        belief.aims[aim] = 0
+        if belief.particles[index].honest:
+            honest += belief.tracked[index] + belief.strayed[index]
+            belief.tracked[index] *= kept
+            belief.strayed[index] *= kept
+            strangers += belief.particles[index].kind == belief.stranger
+    for index in range(belief.alive[0]):
+        if belief.particles[index].kind == belief.stranger:
+            belief.strayed[index] += honest * hazards.stranger / strangers
+    count, typed = min(len(fresh), len(belief.particles) - belief.alive[0]), 0
+    for guess in fresh[:count]:
+        typed += guess.honest
+    for guess in fresh[:count]:
+        index = belief.alive[0]
+        share = hazards.typed / typed if guess.honest else hazards.disguised / (count - typed)
+        belief.particles[index] = guess
+        belief.tracked[index], belief.strayed[index] = honest * share, 0.0
+        belief.alive[0] += 1
+    before = belief.erratic[0]
+    belief.erratic[0] += honest * hazards.erratic
+    for action in range(ACTIONS):  # one that has just turned has no habits yet
+        belief.habits[action] *= before / max(belief.erratic[0], _LEAST_HONESTY)
 
 
 @inlined
@@ -98,25 +116,12 @@ def _follow_aims(belief: AgentFilter, seen: ObservedStep, table: DistanceTable) 
     for place in range(left + 1):
         aim = natural(state.items[place]) if place < left else nowhere
         mask = mask_to(table, board, state, seen.seat, aim) if place < left else ANY_MOVE
-        likelihood = seen.slips / ACTIONS + (1 - seen.slips) * share_of(seen.action, mask)
+        likelihood = seen.slip + seen.meant * share_of(seen.action, mask)
         aims[aim] = (aims[aim] * (1 - REAIM) + fresh) * likelihood
         total += aims[aim]
     for aim in range(len(aims)):
         aims[aim] = aims[aim] / total if aim == nowhere or is_present(state, aim) else 0
     return total
-
-
-@inlined
-def _likelihood_of_outcome(guess: Guess, seen: ObservedStep, item: int, lifters: int) -> float:
-    """The chance of what came of heaving at an item, or at none."""
-    lifted = seen.after.lifted[seen.seat] != NO_ITEM
-    if not guess.honest:
-        return 0.0 if lifted else 1.0
-    if item == NO_ITEM:
-        return 1.0
-    strong_enough = guess.level >= seen.board.weights[item]
-    as_expected = (strong_enough or lifters > 1) if lifted else not strong_enough and lifters == 0
-    return 1.0 if as_expected else WRONG_LEVEL
 
 
 @inlined

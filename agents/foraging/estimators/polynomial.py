@@ -12,7 +12,7 @@ from numpy.polynomial.polynomial import polyvander
 
 from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import Belief, Updating, normalised
-from adhoclab.agents.types.guesses import Guesses
+from adhoclab.agents.types.guesses import NO_TARGET, Guesses
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 from adhoclab.sim.policy import Transition
@@ -48,13 +48,19 @@ class Polynomial(Updating):
     def observe(self, transition: Transition[ForagingView]) -> None:
         likelihood = self.likelihood(transition, self.samples).reshape(self.shape)
         joint = self.current.types * (likelihood * self._sample_weights()).sum(axis=2)
-        types = normalised(normalised(joint) + _FLOOR)
+        types = normalised(
+            normalised(joint) + _FLOOR + self.models.known.switching / len(self.kinds)
+        )
         uniform = np.where(transition.actions == UNSEEN, 1.0, 1 / self.briefing.actions)
         suspicion = self.current.adversary.clip(_FLOOR, 1 - _FLOOR)
         guilty, honest = suspicion * uniform, (1 - suspicion) * joint.sum(axis=1)
         suspicion = guilty / (guilty + honest) * (self.seats != self.seat)
         self.update(np.einsum("pcn,stn->stpc", self.fit, likelihood))
         self.current = Belief(suspicion, types, self._unscaled(self.estimates))
+
+    def meet(self, seat: int, view: ForagingView) -> None:
+        super().meet(seat, view)
+        self.estimates[seat], self.samples["target"][seat] = 0.5, NO_TARGET
 
     def hypotheses(self) -> tuple[Guesses, Floats]:
         weights = self._sample_weights() * self.current.types[..., None]
@@ -92,6 +98,10 @@ class Abu(Polynomial):
     def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
         self.density = np.full((*self.estimates.shape, len(_AXIS)), 1 / len(_AXIS))
+
+    def meet(self, seat: int, view: ForagingView) -> None:
+        super().meet(seat, view)
+        self.density[seat] = 1 / len(_AXIS)
 
     def credence(self) -> Floats:
         return self.density

@@ -6,16 +6,28 @@ An errand is an item, and the axis to close first, which settles the side that i
 from typing import NamedTuple
 
 from adhoclab.agents.foraging.distances import DistanceTable, mask_to, one_of
-from adhoclab.agents.foraging.task_uct.appraisal import ranked_item, sideways_first, work_left
+from adhoclab.agents.foraging.task_uct.appraisal import cost_items, ranked_item, sideways_first
+from adhoclab.agents.foraging.walking import retarget_as
 from adhoclab.agents.search import Budget, Tree, advance, begin, is_over, search
 from adhoclab.agents.types.futures import Future
 from adhoclab.sim.arrays import Floats, Ints
-from adhoclab.sim.compiled import compiled, natural
-from adhoclab.sim.foraging.rules import EAST, NORTH, SOUTH, WEST, Board, State, is_present
+from adhoclab.sim.compiled import compiled, inlined, natural
+from adhoclab.sim.foraging.rules import (
+    EAST,
+    LOAD,
+    NO_ITEM,
+    NORTH,
+    SOUTH,
+    WEST,
+    Board,
+    State,
+    is_present,
+)
 from adhoclab.sim.rng import Stream
 
 SHORTLIST = 5
 ERRANDS = 2 * SHORTLIST  # action 2k + s takes the item of rank k, with s choosing the axis
+_SHORTLIST_DRAWS = 8
 _SIDEWAYS, _UPRIGHT = 1 << EAST | 1 << WEST, 1 << NORTH | 1 << SOUTH
 
 
@@ -23,44 +35,67 @@ class Errands(NamedTuple):
     future: Future
     horizon: int  # steps after which the rest is estimated
     shortlist: Ints  # [rank]: the items on offer in the present
+    first_costs: Floats  # [rank]: theirs, by the rule of thumb
     first_moves: Ints  # [errand]: how each of those errands starts
     steps: Ints  # [1]: imagined in all
-    scratch: Floats  # [item]
+    costs: Floats  # [item]: scratch
 
     def begin(self, draw: int) -> None:
         begin(self.future, draw)
 
     def advance(self, action: int) -> float:
-        """Go for an item until it is gone. The reward is minus the steps that this takes."""
+        """Go for an item until it is gone, or has been tried. The reward is minus the steps."""
         future, scene, seat = self.future, self.future.scene, self.future.seat
-        started = future.elapsed[0]
+        board, state, stream = scene.board, scene.state, scene.stream
+        started, move = future.elapsed[0], NORTH
         rank, flipped = action // 2, action % 2 == 1
         if started == 0:  # the same errand in every future
             item, sideways = int(self.shortlist[rank]), flipped
         else:
-            item = ranked_item(scene, seat, rank, self.scratch)
+            for place in range(state.left[0]):
+                self.costs[state.items[place]] = 0
+            _appraise(future, self.costs)
+            item = ranked_item(scene, self.costs, rank)
             sideways = sideways_first(scene, seat, item) != flipped
-        board, state, stream = scene.board, scene.state, scene.stream
-        while future.elapsed[0] < self.horizon and is_present(state, item):
+        while future.elapsed[0] < self.horizon and is_present(state, item) and move != LOAD:
             move = approach(scene.distances, board, state, seat, item, sideways, stream)
             if future.elapsed[0] == 0:
                 self.first_moves[action] = move
             advance(future, move)
         taken = future.elapsed[0] - started
         self.steps[0] += taken
-        rest = work_left(scene, seat, self.scratch) if future.elapsed[0] == self.horizon else 0.0
-        return float(-taken - rest)
+        if future.elapsed[0] < self.horizon:
+            return float(-taken)
+        pace = self.horizon / (scene.present.left[0] - state.left[0] + 1)
+        return float(-taken - pace * state.left[0])
 
     def is_over(self) -> bool:
         return bool(is_over(self.future) or self.future.elapsed[0] == self.horizon)
 
 
+@inlined
+def _appraise(future: Future, costs: Floats) -> None:
+    """Those who are about to choose do so first, since the learner can foresee it."""
+    scene = future.scene
+    for seat in range(len(scene.team)):
+        me = scene.team[seat]
+        if seat != future.seat and me.honest and me.target != NO_ITEM:
+            retarget_as(
+                future.types, me.kind, None, scene.board, scene.state, seat, me, scene.levels
+            )
+    cost_items(scene, future.seat, costs)
+
+
 @compiled
 def grow(errands: Errands, tree: Tree, budget: Budget) -> tuple[int, int]:
     future = errands.future
-    begin(future, 0)
-    for rank in range(SHORTLIST):
-        errands.shortlist[rank] = ranked_item(future.scene, future.seat, rank, errands.scratch)
+    if tree.done[0] == 0:
+        for draw in range(_SHORTLIST_DRAWS):
+            begin(future, draw)
+            cost_items(future.scene, future.seat, errands.costs)
+        for rank in range(SHORTLIST):
+            item = errands.shortlist[rank] = ranked_item(future.scene, errands.costs, min(rank, 1))
+            errands.first_costs[rank] = errands.costs[item] / _SHORTLIST_DRAWS
     return search(errands, tree, budget)
 
 
@@ -76,5 +111,6 @@ def approach(
 ) -> int:
     """An action that heads for an item, closing the given axis first where it can."""
     mask = mask_to(table, board, state, seat, item)
+    mask = mask & ~(1 << (state.facing[seat] ^ 1)) or mask  # it does not undo a side-step
     nearer = mask & table.downhill[natural(item), natural(state.cells[seat])]
     return one_of(stream, nearer & (_SIDEWAYS if sideways else _UPRIGHT) or mask)

@@ -9,30 +9,33 @@ from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.planners.uct import MAX_SAMPLES
 from adhoclab.agents.search import Search
 from adhoclab.agents.types.simulator import Imagination
-from adhoclab.sim.arrays import Fields, ints
+from adhoclab.sim.arrays import Fields, Floats, ints
 from adhoclab.sim.foraging.rules import ACTIONS, NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.grid import EMPTY
 
-HORIZON = 20  # steps
-PLIES = 3  # errands
+LONGEST = 120  # steps in a future
+MARGIN = 1.3  # how much longer the horizon is than the episode is expected to last
+PLIES = 1  # errands
 EXPLORATION = 3.0  # steps
 LOYALTY = 1.0  # steps that another item must save, or noise would make it dither
-_BY_RANK = -0.05 * (np.arange(ERRANDS) // 2)  # of errands that look equal, the rule of thumb's
+TRUST = 0.2  # in the rule of thumb, beside the search
 _MAX_DRAWS = 100_000
 
 
 class TaskUct(Walker):
-    """Spends the `iterations` × `depth` steps of its budget on many short, paired futures."""
+    """Spends the `iterations` × `depth` steps of its budget on paired futures."""
 
     def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
         self.estimator = briefing.estimator
-        steps = briefing.options.iterations * briefing.options.depth
-        self.horizon = min(HORIZON, max(steps // ERRANDS, 1))
-        self.draws = min(max(steps // (self.horizon * ERRANDS), 1), _MAX_DRAWS)
+        self.allowance = max(briefing.options.iterations * briefing.options.depth // ERRANDS, 1)
+        self.expected = float(LONGEST)
         options = SearchOptions(
-            iterations=self.draws * ERRANDS, depth=self.horizon, discount=1, exploration=EXPLORATION
+            iterations=min(self.allowance // 10 + 1, _MAX_DRAWS) * ERRANDS,
+            depth=LONGEST,
+            discount=1,
+            exploration=EXPLORATION,
         )
         self.search = Search(options, ERRANDS, self.rng, paired=True, plies=PLIES)
         self.imagination = Imagination(briefing, briefing.models.guided, paired=True)
@@ -42,20 +45,30 @@ class TaskUct(Walker):
     def choose(self, view: ForagingView) -> int:
         if not view.state.left[0]:
             return NO_ITEM
+        horizon = min(int(MARGIN * self.expected) + 10, LONGEST, self.allowance)
+        draws = min(self.allowance // max(horizon, 10) or 1, _MAX_DRAWS)
+        self.search.budget = self.search.budget._replace(iterations=draws * ERRANDS)
         with self.briefing.effort.timed():
-            samples = self.estimator.sample(min(self.draws, MAX_SAMPLES))
+            samples = self.estimator.sample(min(draws, MAX_SAMPLES))
             simulator = self.imagination.of(view, samples)
             shortlist, first_moves = np.zeros(SHORTLIST, np.int32), np.zeros(ERRANDS, np.int32)
-            future, scratch = simulator.future, np.zeros(len(view.weights))
-            errands = Errands(future, self.horizon, shortlist, first_moves, ints([0]), scratch)
+            future, costs = simulator.future, np.zeros(len(view.weights))
+            errands = Errands(
+                future, horizon, shortlist, np.zeros(SHORTLIST), first_moves, ints([0]), costs
+            )
             self.search.run(errands, simulator.run(grow))
         self.table = future.scene.distances
         self.briefing.effort.simulated_steps += int(errands.steps[0])
         root = self.search.statistics()
         self.statistics = _by_first_move(root, errands)
-        scores = root["values"] + _BY_RANK + LOYALTY * (shortlist.repeat(2) == self.target)
+        self.expected = -root["values"].max()
+        scores = self.scores(root["values"], errands)
         rank, self.sideways = divmod(int(scores.argmax()), 2)
         return int(shortlist[rank])
+
+    def scores(self, values: Floats, errands: Errands) -> Floats:
+        leaning = LOYALTY * (errands.shortlist == self.target) - TRUST * errands.first_costs
+        return values + np.repeat(leaning, 2)  # type: ignore[no-any-return]
 
     def walk(self, view: ForagingView, goal: int) -> int | None:
         """Walk as it imagined, but take an A* route round whoever is in the way."""

@@ -44,8 +44,8 @@ def test_a_malformed_belief_is_named(checked, ask, change, message):
     [
         ((3, 6), 0, -1, "of the shape"),
         ((2, 7), 0, -1, "of the shape"),
-        ((3, 7), 99, -1, "kind should be from 0 to 9"),
-        ((3, 7), -99, -1, "kind should be from 0 to 9"),
+        ((3, 7), 99, -1, "kind should be from 0 to 12"),
+        ((3, 7), -99, -1, "kind should be from 0 to 12"),
         ((3, 7), 0, 20, "target from -1 to 19"),
         ((3, 7), 0, -2, "target from -1"),
     ],

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import adhoclab
 from adhoclab.agents.foraging.distances import UNREACHABLE, Distances
-from adhoclab.agents.foraging.walking import target_of
+from adhoclab.agents.foraging.walking import intent
 from adhoclab.scenarios.foraging.names import TYPES
 from adhoclab.sim.foraging.rules import OFFSETS
 
@@ -26,13 +26,14 @@ def by_the_book(view, seat, name, level, radius, angle, levels):
         return math.hypot(dx, dy) <= radius * math.hypot(20, 20) and off_axis <= angle * math.pi
 
     chooser = seat
-    if name in ("f1", "f2"):
+    if name in ("f1", "f2", "f3"):
         agents = [it for it, at in enumerate(view.positions) if it != seat and in_sight(at)]
         if not agents:
             return -1
-        rank = {"f1": lambda it: ((view.positions[it] - (x, y)) ** 2).sum(), "f2": levels.item}
+        away = ((view.positions - (x, y)) ** 2).sum(axis=1)
+        rank = {"f1": away.item, "f2": levels.item, "f3": (-away).item}
         chooser = max(agents, key=rank[name])
-        name, level = "l" + name[1], levels[chooser]
+        name, level = {"f1": "l1", "f2": "l2", "f3": "l5"}[name], levels[chooser]
     far = ((view.item_positions - view.positions[chooser]) ** 2).sum(axis=1).item
     seen = [it for it in np.flatnonzero(view.present) if in_sight(view.item_positions[it])]
     liftable = [it for it in seen if view.weights[it] < level]
@@ -41,6 +42,8 @@ def by_the_book(view, seat, name, level, radius, angle, levels):
         "l2": max(liftable or seen, key=view.weights.item, default=-1),
         "l3": min(liftable, key=far, default=-1),
         "l4": min(seen, key=view.weights.item, default=-1),
+        "l5": min(seen, key=far, default=-1),
+        "l6": max(seen, key=far, default=-1),
     }[name]
 
 
@@ -53,7 +56,7 @@ def test_every_type_chooses_as_it_is_defined(items):
         for name in TYPES.entries:
             parameters = rng.random((1, 3))
             me = adhoclab.make_guesses(0, parameters)
-            chosen = target_of(TYPES.load(name), view.board, view.state, seat, me, levels)
+            _, chosen = intent(TYPES.load(name), view.board, view.state, seat, me, levels)
             assert chosen == by_the_book(view, seat, name, *parameters[0], levels)
         model.step()
 

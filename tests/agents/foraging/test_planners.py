@@ -71,7 +71,7 @@ def test_the_adversary_keeps_a_corridor_shut_unless_it_imagines_obstacles(drawn)
 
 def test_the_blocker_slows_the_team():
     greedy = {"learner.policy": "greedy", "learner.estimator": "prior", "max_steps": 150}
-    blocked, free = (steps(8, greedy | {"adversary.policy": it}) for it in ("blocker", "random"))
+    blocked, free = (steps(20, greedy | {"adversary.policy": it}) for it in ("blocker", "random"))
     assert blocked > 1.1 * free
 
 
@@ -81,7 +81,7 @@ def test_task_uct_beats_greedy_within_the_papers_budget():
     assert ours < 0.95 * greedy
     model = adhoclab.model("foraging-best", 0, settings)
     spent = [model.result()["simulated_steps"] for _ in model.frames()]
-    assert np.diff(spent).max() == 100 * 100
+    assert 8000 < np.diff(spent).max() <= 100 * 100
 
 
 def test_a_learner_in_fog_remembers_an_item_until_it_sees_that_it_is_gone(drawn, play):

@@ -73,7 +73,12 @@ class Position:
     def chances(self, name, task=0):
         guess = FORMAT.make(PursuitModels.kind_of(TYPES.load(name)), np.ones((1, 0)), task=task)
         predict(
-            PursuitModels.library_families(), self.scene, 0, guess, 0.0, out := np.zeros((1, 5))
+            PursuitModels.library_families(),
+            self.scene,
+            0,
+            guess,
+            np.zeros(5),
+            out := np.zeros((1, 5)),
         )
         return out[0]
 

@@ -43,7 +43,8 @@ def test_implied_values_follow_later_overrides_and_given_ones_stay():
 @pytest.mark.parametrize("name", names.TYPES.entries)
 def test_believed_types_do_not_single_out_the_true_one(name):
     drawn = {"world": "foraging", "map": "A5", "agents": {"A": {"type": name, "level": 0.1}}}
-    expected = ("l1", "l2") if name in ("l1", "l2") else tuple(names.TYPES.entries)
+    groups = ("l1", "l2"), ("l1", "l2", "l3", "l4", "f1", "f2"), tuple(names.TYPES.entries)
+    expected = next(group for group in groups if name in group)
     for scenario in (foraging(lineup=[name]), load_scenario(drawn)):
         assert scenario.learner.types == scenario.adversary.types == expected
         assert scenario.learner.parameter_range == (0.5, 1)

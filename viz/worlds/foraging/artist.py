@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import partial
+from typing import cast
 
 import numpy as np
 from pygame import FRect
@@ -47,7 +48,10 @@ class ForagingArtist(Artist):
             self.walls[y, x] = True
 
     def draw(self, painter: Painter, instant: Instant) -> None:
-        board.ForagingBoard(painter, instant, self.setup, self.walls).draw()
+        board.ForagingBoard(painter, instant, self.at(instant), self.walls).draw()
+
+    def at(self, instant: Instant) -> ForagingSetup:
+        return cast(ForagingSetup, instant.setup)
 
     def legend(self, instant: Instant) -> list[Key]:
         return board.legend(instant, self.setup)
@@ -62,7 +66,7 @@ class ForagingArtist(Artist):
         yield from doubts
         deed = partial(suspicion.deed, self.setup, before, frame, learner)
         old, new = before.minds[learner], frame.minds[learner]
-        for reason in of_types_and_tasks(self.setup, frame.step, old, new, deed):
+        for reason in of_types_and_tasks(self.setup.at(frame), frame.step, old, new, deed):
             is_news = all(reason.seats != doubt.seats for doubt in doubts)
             is_suspect = "adversary" in new and new["adversary"][reason.seats[0]] > SUSPECTED
             if is_news and not is_suspect and reason.change > 0.15:
@@ -71,7 +75,7 @@ class ForagingArtist(Artist):
     def verdict(self, instant: Instant) -> list[str]:
         who, strangers = instant.learner_name, self._by_suspicion(instant)
         if not strangers:
-            alone = len(self.setup.seats) == 1
+            alone = len(instant.present) == 1
             return [f"{who} has nobody to work out" if alone else f"{who} holds no belief"]
         if self._trusts_all(instant):
             return super().verdict(instant)
@@ -85,7 +89,7 @@ class ForagingArtist(Artist):
         if not instant.look.truth:
             return [headline, "The truth is hidden. Is anyone working against the team?"]
         truth = "There is no adversary."
-        if guilty := self.setup.seats_of(Role.ADVERSARY):
+        if guilty := instant.setup.seats_of(Role.ADVERSARY):
             verb = "adversaries are" if len(guilty) > 1 else "adversary is"
             truth = f"The {verb} {instant.named(*guilty)}."
         if not (guilty or suspects) and doubt.max() > DOUBTED:
@@ -110,21 +114,21 @@ class ForagingArtist(Artist):
         if seat in self._by_suspicion(instant):
             believed = [
                 f"adversary {instant.belief['adversary'][seat]:.0%}",
-                str(type_question(self.setup, instant.belief, seat) or ""),
+                str(type_question(instant.setup, instant.belief, seat) or ""),
                 _spelled(board.estimates(instant, seat)),
             ]
             lines.append(f"Believed: {'; '.join(filter(None, believed))}")
         if instant.knows(seat):
-            lines.append(f"Truth: {_spelled(self.setup.seats[seat].parameters)}")
+            lines.append(f"Truth: {_spelled(self.at(instant).seats[seat].parameters)}")
             if instant.look.truth and (item := board.target(instant, self.setup, seat)):
                 lines[-1] += f"; after the item of {item.weight:.2f} at {[*item.position]}"
         return lines
 
     def table(self, canvas: Canvas, instant: Instant) -> BeliefTable:
         """With no belief to show, it gives the truth about each agent."""
-        belief, seats = instant.belief, self.setup.seats
+        belief, seats = instant.belief, self.at(instant).seats
         rows = self._by_suspicion(instant)
-        asked = {seat: it for seat in rows if (it := type_question(self.setup, belief, seat))}
+        asked = {seat: it for seat in rows if (it := type_question(instant.setup, belief, seat))}
 
         def doubt(box: FRect, seat: int) -> None:
             share = belief["adversary"][seat]
@@ -146,7 +150,7 @@ class ForagingArtist(Artist):
             keys.append(Key(style.CIRCLE, style.TEXT, "estimate"))
             keys += [Key(_TICK, style.GREEN, "truth")] * instant.look.truth
         elif instant.look.truth:
-            rows = [seat for seat in range(len(seats)) if seat != instant.learner]
+            rows = [seat for seat in instant.present if seat != instant.learner]
         if asked:
             answers = tables.keys_of(asked[rows[0]])
             columns.append(Column("Type, if honest", 176, types, 2 * (len(columns) > 1), answers))
@@ -174,13 +178,13 @@ class ForagingArtist(Artist):
 
     def _trusts_all(self, instant: Instant) -> bool:
         """Whether only types are in question, as for an estimator that never suspects."""
-        is_missing_one = instant.look.truth and self.setup.seats_of(Role.ADVERSARY)
+        is_missing_one = instant.look.truth and instant.setup.seats_of(Role.ADVERSARY)
         is_calm = not self.followed(instant.belief).any()
         return is_calm and "types" in instant.belief and not is_missing_one
 
     def _by_suspicion(self, instant: Instant) -> list[int]:
         order = np.argsort(-self.followed(instant.belief), kind="stable").tolist()
-        return [seat for seat in order if seat != instant.learner]
+        return [seat for seat in order if seat != instant.learner and seat in instant.present]
 
 
 def _spelled(parameters: Sequence[float]) -> str:

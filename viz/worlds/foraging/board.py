@@ -43,7 +43,7 @@ class ForagingBoard:
         positions = instant.frame.state["positions"]
         shown = [
             seat
-            for seat in range(len(cells))
+            for seat in instant.present
             if instant.knows(seat) or is_seen(instant.belief, self.setup, positions[seat])
         ]
         painter.ground(self.walls)
@@ -66,6 +66,7 @@ class ForagingBoard:
             self._draw_fog()
         for seat in shown:
             self._draw_agent(seat)
+        painter.notices(instant, cells, shown)
         for item, steps in errands(instant, self.setup):
             if self._is_found(item):
                 x, y = item.position
@@ -74,7 +75,7 @@ class ForagingBoard:
     def _draw_cones(self, seat: int) -> None:
         instant, (x, y), canvas = self.instant, self.cells[seat], self.painter.canvas
         lens = self.painter.lens
-        strangers = len(self.cells) - (instant.learner is not None)
+        strangers = len(instant.present) - (instant.learner is not None)
         is_whole = seat == instant.selected or strangers <= WHOLE_CONES
         reach = math.hypot(*self.setup.size) if is_whole else MINIATURE
 
@@ -106,9 +107,13 @@ class ForagingBoard:
         painter, (x, y), cell = self.painter, item.position, self.painter.lens.cell
         colour = style.mix(style.YELLOW, style.FLOOR, round(0.35 * max(1 - item.weight, 0), 1))
         painter.stamp(style.TILE, item.position, 0.42 if cell > 24 else 0.47, colour)
-        weight = f"{item.weight:.2f}".removeprefix("0")[:3]
+        weight = f"{item.weight:.2f}".removeprefix("0")
         words = weight if cell >= WEIGHT_CELL else str(int(10 * item.weight))
-        size = max(0.35, SMALLEST_TEXT * 1.13 / cell) if cell > SMALLEST_TEXT else 0
+        size = (
+            max(0.35 if item.weight < 1 else 0.3, SMALLEST_TEXT * 1.13 / cell)
+            if cell > SMALLEST_TEXT
+            else 0
+        )
         middle: float = y
         if letter := self.instant.script.letters.get(item.position, ""):
             if cell >= LEVEL_CELL:

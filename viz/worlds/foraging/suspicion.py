@@ -8,6 +8,7 @@ from adhoclab.sim.arrays import Fields
 from adhoclab.sim.foraging.rules import LOAD, NO_ITEM, OFFSETS
 from adhoclab.sim.foraging.setup import ForagingSetup
 from adhoclab.sim.frame import Frame
+from adhoclab.sim.policy import NO_ACTION
 from adhoclab.viz.beliefs import brief
 from adhoclab.viz.history import SUSPICION, Reason
 from adhoclab.viz.worlds.foraging.board import is_seen
@@ -18,6 +19,8 @@ UNFORESEEN, FORESEEN = 0.1, 0.3  # of the belief that `bayes` had in the action
 
 def deed(setup: ForagingSetup, before: Frame, frame: Frame, learner: int, seat: int) -> str:
     """What an agent did, as far as the learner saw."""
+    if frame.actions[seat] == NO_ACTION:
+        return "was away"
     sightings = ((each.minds[learner], each.state["positions"][seat]) for each in (before, frame))
     if not all(is_seen(mind, setup, point) for mind, point in sightings):
         return "was out of sight"

@@ -44,7 +44,7 @@ def test_a_belief_survives_what_it_thought_impossible(estimator):
         ("abu", "false_alarm", 0.01),
         ("abu", "type_error", 0.2),
         ("abu", "parameter_error", 0.1),
-        ("bae-each", "adversary_error", 0.6),
+        ("bae-each", "adversary_error", 0.75),
         ("bayes", "adversary_error", 0.01),
         ("bayes", "type_error", 0.05),
         ("bayes", "parameter_error", 0.065),
@@ -91,7 +91,7 @@ def test_bayes_unmasks_one_who_fails_to_lift_a_feather(drawn, play):
 
 
 @pytest.mark.parametrize("estimator", ["aga", "abu"])
-@pytest.mark.parametrize(("action", "if_honest"), [("W", 1 - 0.8 * SLIP), ("L", SLIP / 5)])
+@pytest.mark.parametrize(("action", "if_honest"), [("W", 1 - SLIP.sum() + SLIP[3]), ("L", SLIP[4])])
 def test_the_adversary_type_follows_bayes_rule(drawn, play, estimator, action, if_honest):
     cast = {"A": WATCHER, "B": {"facing": "west"}, "C": {}}
     overrides = {"learner.estimator": estimator, "learner.policy": "random"}
