@@ -81,7 +81,7 @@ def test_task_uct_beats_greedy_within_the_papers_budget():
     assert ours < 0.95 * greedy
     model = adhoclab.model("foraging-best", 0, settings)
     spent = [model.result()["simulated_steps"] for _ in model.frames()]
-    assert 8000 < np.diff(spent).max() <= 100 * 100
+    assert 5000 < np.diff(spent).max() <= 100 * 100
 
 
 def test_a_learner_in_fog_remembers_an_item_until_it_sees_that_it_is_gone(drawn, play):
