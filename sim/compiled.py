@@ -20,7 +20,7 @@ from adhoclab.sim.cache import cache_folder, version_of
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True}
+OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True, "no_cfunc_wrapper": True}
 
 
 def compiled(function: Function) -> Function:
