@@ -3,23 +3,24 @@
 An item that is placed by chance can always be reached, and lifted by two.
 """
 
-from collections.abc import Container, Iterator
-from itertools import chain, islice
+from collections.abc import Container, Iterable, Iterator
+from itertools import islice
 
 import numpy as np
 
 from adhoclab.scenarios.drawing import Point
-from adhoclab.scenarios.foraging.floor import Floor
 from adhoclab.scenarios.foraging.roster import rosters
 from adhoclab.scenarios.foraging.schema import ForagingScenario
 from adhoclab.scenarios.foraging.scripted import ITEMS, WALL
 from adhoclab.scenarios.foraging.weights import weigh
+from adhoclab.sim.arrays import Ints, ints
 from adhoclab.sim.errors import BadInputError
+from adhoclab.sim.foraging import layout
+from adhoclab.sim.foraging.layout import ITEM, ROOMY_ITEM
 from adhoclab.sim.foraging.setup import ForagingSetup
 from adhoclab.sim.rng import Purpose, generator
 
 _CELLS_TO_TRY = 20_000  # so a small board gets many attempts, and a large one is refused quickly
-_OPEN_SIDES = 2  # one for a teammate that is stuck at an item, and one for its helper
 
 
 def generate(scenario: ForagingScenario, seed: int) -> ForagingSetup:
@@ -54,20 +55,28 @@ def _lay_out(
     walls = list(drawing.find(WALL)) if drawing else []
     if drawing and (items := list(drawing.find(ITEMS))):
         return walls, items
-    agents = set(drawing.named.values()) if drawing else set()
-    for _ in range(1 + _CELLS_TO_TRY // (size[0] * size[1] + 100)):
-        floor = Floor(size, walls)
-        room = filter(floor.take, _shuffled(size, floor.taken, rng))
-        obstacles = [*walls, *islice(room, scenario.obstacles - len(walls))]
+    drawn = _cells(size, walls)
+    agents = _cells(size, drawing.named.values() if drawing else ())
+    floor, area = layout.make_floor(size), size[0] * size[1]
+
+    def placed(count: int, *things: int) -> list[Point]:
+        cells, done = np.zeros(count, np.int32), 0
+        for thing in things:
+            if done < count:
+                done += layout.place(floor, ints(rng.permutation(area)), thing, cells[done:])
+        return [(cell % size[0], cell // size[0]) for cell in cells[:done].tolist()]
+
+    kinds = (ROOMY_ITEM, ITEM) if scenario.is_roomy else (ITEM,)
+    for _ in range(1 + _CELLS_TO_TRY // (area + 100)):
+        layout.clear(floor, drawn)
+        floor.barred[agents] = True
+        obstacles = [*walls, *placed(scenario.obstacles - len(walls), layout.WALL)]
         if len(obstacles) == scenario.obstacles:
-            barred = {*obstacles, *agents}
-            places = _place_items(floor, barred, rng)
-            if scenario.weight_range[1] > 1:
-                places = chain(_place_items(floor, barred, rng, roomy=True), places)
-            items = list(islice(places, scenario.items))
+            items = placed(scenario.items, *kinds)
             if len(items) == scenario.items:
                 return obstacles, items
-    if not any(_place_items(Floor(size, walls), set(walls), rng)):
+    layout.clear(floor, drawn)
+    if not placed(1, ITEM):
         raise BadInputError(
             f"no item can be placed by chance on this {size[0]}×{size[1]} board: one needs two "
             "open sides and a way round it, which a corridor one cell wide lacks; widen it, or "
@@ -83,13 +92,5 @@ def _shuffled(size: Point, without: Container[Point], rng: np.random.Generator) 
             yield point
 
 
-def _place_items(
-    floor: Floor, barred: set[Point], rng: np.random.Generator, *, roomy: bool = False
-) -> Iterator[Point]:
-    """`roomy` leaves a way right round each, so that those who wait at one cannot seal it off."""
-    for point in _shuffled((floor.width, floor.height), barred, rng):
-        sides = floor.open_sides(point)
-        has_room = floor.is_clear_around(point) if roomy else len(sides) >= _OPEN_SIDES
-        if has_room and floor.take(point):
-            barred.update((point, *sides))
-            yield point
+def _cells(size: Point, points: Iterable[Point]) -> Ints:
+    return ints([y * size[0] + x for x, y in points])

@@ -163,6 +163,11 @@ class ForagingScenario(ScriptedScenario):
         return bool(self.changes or team.switching or team.turnover or team.betrayal)
 
     @property
+    def is_roomy(self) -> bool:
+        """Whether items get a way right round them where they can, since agents will wait there."""
+        return self.weight_range[1] > 1
+
+    @property
     def latecomers(self) -> list[int]:
         """The seats of the map's agents that start off the board."""
         first = {it.agent: it.event for it in sorted(self.changes, key=lambda it: it.step)[::-1]}

@@ -9,6 +9,7 @@ from adhoclab.scenarios.foraging.schema import ForagingScenario
 
 if TYPE_CHECKING:
     from adhoclab.sim.episode import Episode, Turnover
+    from adhoclab.sim.foraging.setup import ForagingSetup
 
 
 class Foraging(ForagingScenario):
@@ -22,12 +23,15 @@ class Foraging(ForagingScenario):
         return names.LEARNERS, names.ESTIMATORS, names.ADVERSARIES, names.TYPES
 
     def build(self, seed: int) -> "Episode[Any]":
-        from adhoclab.scenarios.foraging.generator import generate
-
-        setup = generate(self, seed)  # first, so that an overfull board does not wait for Mesa
+        setup = self.draw(seed)  # first, so that an overfull board does not wait for Mesa
         from adhoclab.scenarios.builder import build
 
         return build(self, setup, seed)
+
+    def draw(self, seed: int) -> "ForagingSetup":
+        from adhoclab.scenarios.foraging.generator import generate
+
+        return generate(self, seed)
 
     def turnover(self, truth: Any, seed: int) -> "Turnover | None":
         from adhoclab.scenarios.foraging.turnover import OpenTeam

@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import chisquare, kstest
 
-from adhoclab.scenarios.foraging.floor import Floor
 from adhoclab.scenarios.foraging.generator import generate
 from adhoclab.scenarios.loading import load_scenario
+from adhoclab.sim.arrays import ints
 from adhoclab.sim.errors import BadInputError
+from adhoclab.sim.foraging import layout
 from adhoclab.sim.frame import Role
 
 sizes = st.tuples(st.integers(1, 9), st.integers(1, 9))
@@ -27,10 +28,12 @@ def teammates(setup):
 
 @given(sizes, st.randoms(use_true_random=False))
 def test_the_floor_refuses_exactly_the_cells_that_would_cut_it(size, random):
-    floor, graph = Floor(size), nx.grid_2d_graph(*size)
+    floor, graph = layout.make_floor(size), nx.grid_2d_graph(*size)
+    layout.clear(floor, ints([]))
     for cell in random.sample(sorted(graph), len(graph) - 1):
         cuts = cell in set(nx.articulation_points(graph))
-        assert floor.take(cell) != cuts
+        order = ints([cell[1] * size[0] + cell[0]])
+        assert layout.place(floor, order, layout.WALL, ints([0])) != cuts
         if not cuts:
             graph.remove_node(cell)
 
