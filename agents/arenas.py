@@ -31,7 +31,7 @@ def draw(self: Arena, seats: Ints) -> None:
 
 
 @operation
-def prepare(self: Arena) -> None:
+def prepare(self: Arena, seats: Ints) -> None:
     """Work out what follows from an opening position."""
     raise NotImplementedError
 
@@ -85,37 +85,30 @@ def start_all(games: Game, cast: Cast, is_laid: bool, boards: Boards) -> None:
                 draw(game.arena, game.seats)
                 scene = scene_of(game.arena)
                 _draw_types(scene.team, scene.stream, cast, game.seats)
-            prepare(game.arena)
+            prepare(game.arena, game.seats)
             is_ready, is_drawn = not is_finished(game.arena), True  # a prey may start surrounded
         for seat in range(len(game.actions)):
             game.actions[seat] = NOTHING
 
 
 @compiled
-def decide_all(games: Game, cast: Cast, types: Families, boards: Boards) -> None:
-    """Each undriven agent acts with its own stream, as it does in the Mesa model."""
-    for board in boards:
-        game = nth(games, natural(board))
-        scene = scene_of(game.arena)
-        stream, boards_own = scene.stream, scene.stream[0]
-        for slot in range(cast.driven, len(game.seats)):
-            seat = natural(game.seats[slot])
-            stream[0] = game.streams[seat]
-            game.actions[seat] = draw_action(types, scene, seat, natural(0))
-            if cast.noise[slot] > 0 and uniform(stream) < cast.noise[slot]:
-                game.actions[seat] = below(stream, len(scene.scratch))
-            game.streams[seat] = stream[0]
-        stream[0] = boards_own
-
-
-@compiled
-def play_all(games: Game, given: Actions, rewards: Floats, finished: Bools, boards: Boards) -> None:
-    """Play the actions that are given for the driven slots, and write the team's rewards."""
+def play_all(
+    games: Game,
+    cast: Cast,
+    types: Families | None,
+    given: Actions,
+    rewards: Floats,
+    finished: Bools,
+    boards: Boards,
+) -> None:
+    """Play the given actions beside the types' own, and write the team's rewards."""
     for number in boards:
         board = natural(number)
         game = nth(games, board)
-        for slot in range(given.shape[1]):
+        for slot in range(cast.driven):
             game.actions[natural(game.seats[slot])] = given[board, slot]
+        if types is not None:
+            _decide(scene_of(game.arena), types, cast, game.seats, game.streams, game.actions)
         rewards[board] = play(game.arena, game.actions)
         finished[board] = is_finished(game.arena)
 
@@ -126,6 +119,22 @@ def observe_all(games: Game, out: Observations, boards: Boards) -> None:
     for row in range(len(boards)):
         game = nth(games, natural(boards[row]))
         observe(game.arena, game.seats, game.actions, out[row])
+
+
+@inlined
+def _decide(
+    scene: Scene, types: Families, cast: Cast, seats: Ints, streams: Stream, actions: Ints
+) -> None:
+    """Each undriven agent acts with its own stream, as it does in the Mesa model."""
+    stream, boards_own = scene.stream, scene.stream[0]
+    for slot in range(cast.driven, len(seats)):
+        seat = natural(seats[slot])
+        stream[0] = streams[seat]
+        actions[seat] = draw_action(types, scene, seat, natural(0))
+        if cast.noise[slot] > 0 and uniform(stream) < cast.noise[slot]:
+            actions[seat] = below(stream, len(scene.scratch))
+        streams[seat] = stream[0]
+    stream[0] = boards_own
 
 
 @inlined

@@ -10,6 +10,7 @@ from itertools import cycle
 from typing import Any
 
 import numpy as np
+from foraging import LARGE
 
 import adhoclab
 
@@ -17,10 +18,14 @@ SIZES = ((8, 2, 2), (15, 4, 5), (20, 7, 20))  # side, players, foods
 BATCHES = (64, 256, 1024)
 LIMIT = 50  # steps in an episode of lbf
 ROUNDS, SECONDS = 3, 0.3
+RANDOM = {"adversary.policy": "random"}
 SCRIPTED = {
     "lbf, 12×12": ("lbf", {}),
     "pursuit, 10×10": ("pursuit", {}),
     "pursuit, 50×50": ("pursuit", {"size": 50}),
+    "foraging, 20×20, 7 agents, 20 items": ("foraging", RANDOM),
+    "the same, cut short at 60 steps": ("foraging", RANDOM | {"max_steps": 60}),
+    "foraging, 64×64, 50 agents, 200 items": ("foraging", RANDOM | LARGE),
 }
 
 Play = Callable[[], int]  # plays for a moment, and says how many steps that was

@@ -69,12 +69,7 @@ class CompiledEngine(Engine):
         self._share(lambda part: self._start(False, boards[part]), len(boards))
 
     def play(self, boards: Boards, actions: Actions, rewards: Floats, finished: Bools) -> None:
-        def job(part: slice) -> None:
-            if self.recipe.types:
-                self._decide(boards[part])
-            self._play(actions, rewards, finished, boards[part])
-
-        self._share(job, len(boards))
+        self._share(lambda part: self._play(actions, rewards, finished, boards[part]), len(boards))
 
     def observe(self, boards: Boards, out: Observations) -> None:
         self._share(lambda part: self._observe(out[part], boards[part]), len(boards))
@@ -97,10 +92,7 @@ class CompiledEngine(Engine):
     def _bind(self) -> None:
         games, recipe, cast = self.games, self.recipe, self.recipe.cast()
         self._start = bound(arenas.start_all, games, cast)
-        self._decide = bound(
-            recipe.models.specialised(arenas.decide_all), games, cast, recipe.types
-        )
-        self._play = bound(arenas.play_all, games)
+        self._play = bound(recipe.models.specialised(arenas.play_all), games, cast, recipe.types)
         self._observe = bound(arenas.observe_all, games)
 
     def _share(self, job: Callable[[slice], None], size: int) -> None:

@@ -8,13 +8,17 @@ import numpy as np
 
 from adhoclab.agents.arenas import DRAWN, Arena, Cast, Game
 from adhoclab.agents.basic import Random
+from adhoclab.agents.foraging import arena as foraging
 from adhoclab.agents.lbf import arena as lbf
 from adhoclab.agents.pursuit import arena as pursuit
 from adhoclab.agents.types.guesses import Guesses
 from adhoclab.envs.driver import Driver, seats_in_order
 from adhoclab.scenarios.builder import models_of
-from adhoclab.sim.arrays import ints
+from adhoclab.sim.arrays import frozen, ints
+from adhoclab.sim.foraging.model import opening
+from adhoclab.sim.foraging.rules import OFFSETS
 from adhoclab.sim.frame import Role
+from adhoclab.sim.grid import make_grid
 from adhoclab.sim.rng import Purpose, Stream, generator, stream_from
 
 # Settings that every recipe follows, or that change nothing in an environment's episodes.
@@ -31,12 +35,15 @@ class UncompilableError(Exception):
 
 class Recipe(ABC):
     follows: ClassVar[set[str]]  # a world's own settings. Any other must keep its default
+    rules_read_team = True
 
     def __init__(self, driver: Driver) -> None:
         self.scenario: Any = driver.scenario
         self.driven, setup = len(driver.seats), driver.model.setup
         self.order = [*driver.roles, *(role for role in Role if role not in driver.roles)]
-        self.agents = [setup.seats[seat] for seat in seats_in_order(setup, self.order)]  # [slot]
+        self.agents: list[Any] = [
+            setup.seats[seat] for seat in seats_in_order(setup, self.order)
+        ]  # [slot]
         if driver.render_mode:
             raise UncompilableError("render_mode is set")
         for reason in self.obstacles():
@@ -79,7 +86,7 @@ class Recipe(ABC):
             np.zeros(len(seats), np.uint64),
         )
         order = seats_in_order(setup, self.order)
-        for seat in order if self.types else ():
+        for seat in order if self.types or self.rules_read_team else ():
             team[seat] = self.models.format.true(setup, seat, self._kind(setup.seats[seat].policy))[
                 0
             ]
@@ -100,8 +107,41 @@ class Recipe(ABC):
         return self.kinds.get(policy, self.models.random)
 
 
+class ForagingRecipe(Recipe):
+    follows: ClassVar[set[str]] = {
+        *("items", "obstacles", "weight_range", "teammates.parameter_range"),
+        "teammates.absence",  # which matters only with turnover
+    }
+
+    def obstacles(self) -> Iterator[str]:
+        yield from super().obstacles()
+        if (
+            self.scenario.learner.count
+            and min(self.scenario.learner.radius, self.scenario.learner.angle) < 1
+        ):
+            yield "the learner has a view cone"
+
+    def arena(self, setup: Any, team: Guesses, stream: Stream, seed: int) -> Arena:
+        view, streams = opening(setup), (stream, stream_from(generator(seed, Purpose.WORLD)))
+        walls = view.board.grid.cells(setup.obstacles)
+        return foraging.make_arena(view, walls, team, *streams, self.odds(), self.types is not None)
+
+    def odds(self) -> foraging.Odds:
+        scenario, is_teammate = self.scenario, self.slots_of(Role.TEAMMATE)[:, None]
+        given = np.array([agent.parameters for agent in self.agents], float)
+        lows, highs = (
+            np.where(is_teammate, it, given) for it in scenario.teammates.parameter_range
+        )
+        tables = map(frozen, (lows, highs, ~self.slots_of(Role.ADVERSARY)))
+        weights = map(float, scenario.weight_range)
+        return foraging.Odds._make(
+            [make_grid(scenario.size, OFFSETS), *tables, *weights, scenario.is_roomy]
+        )
+
+
 class LbfRecipe(Recipe):
     follows: ClassVar[set[str]] = {"players", "foods", "coop", "sight"}
+    rules_read_team = False
 
     def obstacles(self) -> Iterator[str]:
         yield from super().obstacles()
@@ -121,7 +161,11 @@ class PursuitRecipe(Recipe):
         return pursuit.make_arena(setup, team, *streams, is_teammate, draws_task)
 
 
-_RECIPES: dict[str, type[Recipe]] = {"lbf": LbfRecipe, "pursuit": PursuitRecipe}
+_RECIPES: dict[str, type[Recipe]] = {
+    "foraging": ForagingRecipe,
+    "lbf": LbfRecipe,
+    "pursuit": PursuitRecipe,
+}
 
 
 def recipe_for(driver: Driver) -> Recipe:

@@ -98,6 +98,9 @@ class LbfObserver(Observer):
         lbf.observe(view.players, view.foods, self.opening.sight, seats, out)
         return out
 
+    def told(self, setup: Any, seat: int) -> float:
+        return float(NOTHING)
+
     def whole(self, model: Any) -> LbfView:
         players, foods, field, _ = model.state
         return LbfView.of(players, foods, np.zeros(field.shape, bool), 0, 0, 0, len(foods))

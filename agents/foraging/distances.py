@@ -52,6 +52,10 @@ class DistanceTable(NamedTuple):
     downhill: NDArray[np.uint8]  # [item, cell]: the set of moves that lead nearer
 
 
+def blank_table(items: int, cells: int) -> DistanceTable:
+    return DistanceTable(np.empty((items, cells), np.uint16), np.empty((items, cells), np.uint8))
+
+
 class Distances:
     """Keeps a table in step with the board. With `in_place`, earlier tables are overwritten."""
 
@@ -64,21 +68,22 @@ class Distances:
         board, state = view.board, view.state
         if board is self._board and state.present.tobytes() == self._present.tobytes():
             return self._table
-        queue = np.empty(len(board.grid.x), np.int32)
+        queue = np.empty(len(board.grid.x) + 1, np.int32)
         if board is self._board and self.in_place and (state.present <= self._present).all():
             gone = board.item_cells[state.present < self._present]
-            _open_cells(self._table, board, state, gone, queue)
+            open_cells(self._table, board, state, gone, queue)
         else:
-            shape = (len(board.weights), len(board.grid.x))
-            steps = np.full(shape, UNREACHABLE, np.uint16)
-            self._table: DistanceTable = DistanceTable(steps, np.zeros(shape, np.uint8))
-            _fill(self._table, board, state, queue)
+            self._table: DistanceTable = blank_table(len(board.weights), len(board.grid.x))
+            fill(self._table, board, state, queue)
         self._board, self._present = board, state.present
         return self._table
 
 
 @compiled
-def _fill(table: DistanceTable, board: Board, state: State, queue: Ints) -> None:
+def fill(table: DistanceTable, board: Board, state: State, queue: Ints) -> None:
+    for item in range(len(table.steps)):
+        for cell in range(table.steps.shape[1]):
+            table.steps[item, cell], table.downhill[item, cell] = UNREACHABLE, 0
     for place in range(state.left[0]):
         item = state.items[place]
         table.steps[item, board.item_cells[item]] = 0
@@ -86,7 +91,7 @@ def _fill(table: DistanceTable, board: Board, state: State, queue: Ints) -> None
 
 
 @compiled
-def _open_cells(table: DistanceTable, board: Board, state: State, gone: Ints, queue: Ints) -> None:
+def open_cells(table: DistanceTable, board: Board, state: State, gone: Ints, queue: Ints) -> None:
     """Take the short cuts through the cells of items that have gone."""
     for place in range(state.left[0]):
         for cell in gone:
@@ -97,21 +102,24 @@ def _open_cells(table: DistanceTable, board: Board, state: State, gone: Ints, qu
 def _spread(
     table: DistanceTable, item: int, board: Board, state: State, source: int, queue: Ints
 ) -> None:
-    """Breadth-first from a cell, lowering steps. An item's cell gets a value, and is a dead end."""
+    """Breadth-first from a cell, lowering steps. An item's cell gets a value, and is a dead end.
+
+    The queue needs a place for each cell, and one more.
+    """
     steps, downhill = table.steps[item], table.downhill[item]
     queue[0] = source
     head, tail = 0, 1
     while head < tail:
-        cell = natural(queue[head])
-        head += 1
+        cell = natural(queue[natural(head)])
+        further, head = steps[cell] + 1, head + 1
         for move in range(MOVES):
-            side, back = beside(board.grid, cell, move), move ^ 1
-            if steps[cell] + 1 < steps[side]:
-                steps[side], downhill[side] = steps[cell] + 1, 0
-                if state.occupant[side] < 0:
-                    queue[tail] = side
-                    tail += 1
-            downhill[side] |= (steps[cell] + 1 == steps[side]) << back
+            side, back = beside(board.grid, cell, move), 1 << (move ^ 1)
+            if further < steps[side]:
+                steps[side], downhill[side] = further, back
+                queue[natural(tail)] = side
+                tail += state.occupant[side] < 0
+            elif further == steps[side]:
+                downhill[side] |= back
 
 
 @inlined

@@ -47,7 +47,7 @@ class LbfArena(NamedTuple):
         for seat in range(len(self.team) if len(self.paths) else 0):
             _draw_habits(self.team[seat], self.stream)
 
-    def prepare(self) -> None:
+    def prepare(self, seats: Ints) -> None:
         foods, laid = self.state.foods, 0
         for food in range(len(foods)):
             laid += foods[food, LEVEL]

@@ -28,7 +28,7 @@ class PursuitArena(NamedTuple):
                 self.scene.team[seat].task = task
         scatter(self.scene)
 
-    def prepare(self) -> None:
+    def prepare(self, seats: Ints) -> None:
         take_stock(self.scene)
         for slot in range(len(self.told)):
             self.told[slot] = self.scene.team[0].task if self.is_teammate[slot] else NOTHING

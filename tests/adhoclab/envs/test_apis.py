@@ -139,6 +139,59 @@ def test_a_copy_continues_the_same(world, clone):
     assert np.array_equal(first, second)
 
 
+def test_copies_of_an_unseeded_parallel_env_play_different_pursuits():
+    env = adhoclab.parallel_env("pursuit", {"size": 50})
+    env.reset()
+    first, second = (pickle.loads(pickle.dumps(env)).reset()[0]["learner_0"] for _ in range(2))
+    assert not np.array_equal(first, second)
+
+
+def test_only_an_empty_step_may_follow_the_end():
+    env = adhoclab.parallel_env("ecommerce", {"max_steps": 1})
+    env.reset()
+    env.step({"learner_0": 0, "teammate_0": 0})
+    assert env.step({}) == ({},) * 5
+
+
+@each_world
+def test_the_state_has_the_whole_board_what_each_is_told_and_the_time(world):
+    clear = {key: value for key, value in world[1].items() if not key.startswith("learner.")}
+    env, whole = adhoclab.parallel_env(*world), adhoclab.parallel_env(world[0], clear)
+    for each in env, whole:
+        each.reset(seed=2)
+        seen = each.step(dict.fromkeys(each.agents, 1))[0]
+    assert env.state() in env.state_space
+    size = len(seen["learner_0"])
+    assert np.array_equal(env.state()[:size], seen["learner_0"])
+    told, elapsed = env.state()[size:-1], env.state()[-1]
+    assert (told[0], elapsed) == (seen["learner_0"][-1], 1)
+    assert {own[-1] for own in seen.values()} <= set(told)
+
+
+def test_the_state_of_lbf_has_no_fog():
+    env, whole = (adhoclab.parallel_env(f"Foraging{it}-12x12-3p-4f-v3") for it in ("-2s", ""))
+    hidden, seen = env.reset(seed=0)[0]["learner_0"], whole.reset(seed=0)[0]["learner_0"]
+    assert not np.array_equal(hidden, seen)
+    assert env.state().tolist() == [*seen, -1, -1, -1, 0]
+
+
+@pytest.mark.parametrize("door", [adhoclab.gym_env, gymnasium.make])
+def test_a_pursuit_has_its_limit_in_its_spec_a_cost_and_results_at_the_end(door):
+    name, overrides = "pursuit", {"size": 20, "max_steps": 3}
+    env = door(
+        name if door is adhoclab.gym_env else "adhoclab/Pursuit-v0",
+        overrides=overrides,
+        step_cost=0.25,
+    )
+    env = gymnasium.wrappers.TimeAwareObservation(env)
+    assert env.observation_space.high[-1] == 3
+    env.reset(seed=0)
+    steps = [env.step(0) for _ in range(3)]
+    assert [step[1] for step in steps] == [-0.25] * 3
+    assert steps[1][4] == {}
+    assert steps[2][4].items() >= {"seed": 0, "steps": 3, "finished": False, "reward": 0}.items()
+
+
 def test_wrong_use_is_an_error():
     single, parallel = adhoclab.gym_env("ecommerce"), adhoclab.parallel_env("ecommerce")
     with pytest.raises(RuntimeError, match="reset"):

@@ -10,16 +10,26 @@ from gymnasium.wrappers.vector import NormalizeObservation, RecordEpisodeStatist
 from scipy import stats
 
 import adhoclab
+from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.lbf.habits import PRIORS
 from adhoclab.envs.vector import SlowBoardsWarning
 from adhoclab.scenarios.lbf.names import HELD_OUT, MODELLED
+from adhoclab.sim.foraging.rules import OFFSETS, make_board
+from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.grid import make_grid
 from adhoclab.sim.stacks import nth
+from adhoclab.sim.views import is_same
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
 TEAM, ALONE = ("learner", "teammate"), ("learner",)
 EVERYONE = {"teammates.types": [*MODELLED, *HELD_OUT, "stranger", "random"]}
+SMALL = {"size": [8, 6], "items": 4, "obstacles": 5, "max_steps": 60, "adversary.policy": "random"}
+HEAVY = {"weight_range": [0.9, 2], "learner.level": 0.6, "teammates.count": 2}
 CASES = {
+    "foraging": ("foraging", SMALL | {"teammates.types": ["l1", "l2", "f1"]}, ALONE),
+    "foraging-driven": ("foraging", SMALL, (*TEAM, "adversary")),
+    "foraging-heavy": ("foraging", SMALL | HEAVY, ALONE),
     "lbf-driven": ("Foraging-6x5-3p-2f-v3", {}, TEAM),
     "lbf-fog": ("Foraging-2s-8x8-3p-3f-v3", {}, TEAM),
     "lbf-scripted": ("Foraging-7x9-3p-5f-v3", EVERYONE, ALONE),
@@ -43,7 +53,7 @@ def flattened(steps):
 
 @each_case
 def test_each_board_agrees_with_the_mesa_model(scenario, overrides, roles):
-    """Teammates decide for themselves on both sides. Only a prey's draws are handed across."""
+    """Teammates decide for themselves on both sides, but for foraging's, which route by A*."""
     env = adhoclab.vector_env(scenario, 24, overrides, roles)
     twins = [adhoclab.parallel_env(scenario, overrides, roles=roles) for _ in range(24)]
     assert env.is_compiled
@@ -60,8 +70,10 @@ def test_each_board_agrees_with_the_mesa_model(scenario, overrides, roles):
         for board, twin in enumerate(twins):
             if not twin.agents:
                 continue
-            for prey in twin.model.setup.seats_of("prey"):
-                twin.model.choose(prey, int(env.unpack(seen[board, 0])["actions"][prey]))
+            for seat, agent in enumerate(twin.model.setup.seats):
+                if agent.role == "prey" or (scenario == "foraging" and seat not in twin.seats):
+                    row = seat + (seat < twin.seats[0])  # the observer's own is first
+                    twin.model.choose(seat, int(env.unpack(seen[board, 0])["actions"][row]))
             *theirs, results = twin.step(dict(zip(env.agents, actions[board], strict=True)))
             theirs = [list(each.values()) for each in theirs]
             assert np.array_equal(seen[board], theirs[0])
@@ -103,6 +115,35 @@ def test_later_openings_are_distributed_as_the_scenarios_own(scenario, overrides
     assert len(np.unique(later, axis=0)) > 700
 
 
+def test_foragers_choose_the_targets_that_they_do_in_the_mesa_model():
+    overrides = SMALL | {"teammates.types": ["l1", "l2", "l3", "l4"], "learner.policy": "random"}
+    env = adhoclab.vector_env("foraging", 20, overrides, ALONE)
+    env.reset(seed=0)
+    play(env, 1)
+    for board in range(20):
+        model, team = (
+            adhoclab.model("foraging", board, overrides),
+            nth(env.engine.games, board).arena.team,
+        )
+        for seat in model.setup.seats_of("teammate"):
+            assert team[seat]["target"] == model.players[seat].policy.choose(model.views[seat])
+
+
+def test_foragings_tables_follow_the_board_as_items_go_and_episodes_begin():
+    env = adhoclab.vector_env("foraging", 20, SMALL | {"max_steps": 15}, ALONE)
+    env.reset(seed=0)
+    play(env, 25)
+    arenas = [nth(env.engine.games, board).arena for board in range(20)]
+    assert any(arena.state.left < 4 for arena in arenas)
+    for arena in arenas:
+        grid = make_grid((8, 6), OFFSETS, obstacles=map(arena.board.grid.point, arena.walls))
+        board = make_board(grid, arena.board.item_cells, arena.board.weights)
+        view = ForagingView(board, arena.state).checked()
+        assert is_same((board, view.state.occupant), (arena.board, arena.state.occupant))
+        for own, fresh in zip(arena.distances, Distances().to_items(view), strict=True):
+            assert np.array_equal(own[view.present], fresh[view.present])
+
+
 def test_lbf_draws_types_and_habits_anew_by_their_odds():
     types = {"teammates.types": ["stranger", "rows", "rows", "rows"], "max_steps": 1}
     env = adhoclab.vector_env("Foraging-5x5-2p-1f-v3", 50, types, ALONE)
@@ -140,12 +181,15 @@ def test_no_pursuit_starts_with_the_prey_caught():
 @pytest.mark.parametrize(
     ("scenario", "overrides", "reason"),
     [
+        ("foraging", {}, "adversary 'uct-h'"),
+        ("foraging", SMALL | {"teammates.turnover": 0.5}, "teammates.turnover"),
+        ("foraging", SMALL | {"learner.angle": 0.5}, "view cone"),
         ("ecommerce", {}, "the world is matrix"),
         ("Foraging-2s-8x8-2p-2f-v3", {}, "sight is limited"),
         ("lbf", {"map": ["A..", ".9.", "..B"], "agents.A.role": "learner"}, "map is set"),
         ("pursuit", {"teammates.types": ["examples.network_teammate:Network"]}, "Network"),
     ],
-    ids=["matrix", "lbf-fog", "lbf-map", "pursuit-network"],
+    ids=["searching", "open", "cone", "matrix", "lbf-fog", "lbf-map", "pursuit-network"],
 )
 def test_what_cannot_be_compiled_is_named_and_played_by_mesa(scenario, overrides, reason):
     overrides = {**overrides, "max_steps": 2}
