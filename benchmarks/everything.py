@@ -13,6 +13,7 @@ ON_ONE_CORE = [
     "foraging",
     "estimators",
     "environments",
+    "vector",
     "pursuit",
     "own_types",
     "matrix",

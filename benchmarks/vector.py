@@ -35,7 +35,7 @@ def ours(scenario: str, batch: int, *arguments: Any) -> Play:
     env = adhoclab.vector_env(scenario, batch, *arguments)
     env.reset(seed=9000)
     env.action_space.seed(0)
-    actions = cycle([env.action_space.sample() for _ in range(211)])
+    actions = cycle([env.action_space.sample() for _ in range(LIMIT + 3)])
 
     def play() -> int:
         for _ in range(LIMIT):

@@ -68,6 +68,8 @@ class _Builder:
             policy = self._made(chosen.model, briefing)
         if me.role == Role.TEAMMATE:
             return Noisy(policy, table.noise) if table.noise else policy
+        if chosen.model is Random and me.role == Role.ADVERSARY:  # which needs no models
+            return Random(briefing)
         if not (isinstance(chosen.model, type) or table.estimator):
             return policy
         told = self._brief(briefing, chosen.model)

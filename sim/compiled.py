@@ -50,6 +50,16 @@ def bound(function: Function, *fixed: Any) -> Callable[..., Any]:
     return call
 
 
+@cache
+def steady(function: Function, label: str = "") -> Function:
+    """A `compiled` function for callers whose arguments, under one label, have the same types."""
+    return cast(Function, bound(function))
+
+
+def type_label(value: Any) -> str:
+    return str(numba.typeof(value))
+
+
 def uncompiled(function: Function) -> Function:
     """A `compiled` function as plain Python, in which random streams wrap round quietly."""
     return cast(Function, np.errstate(over="ignore")(cast(Any, function).py_func))

@@ -30,14 +30,14 @@ def make_tally(count: int, signs: Floats, step_cost: float, max_steps: int) -> T
 def settle(
     tally: Tally, boards: NDArray[np.intp], finished: Bools, truncated: Bools, rewards: Floats
 ) -> int:
-    """Count a step of these boards, fill in `truncated` and `rewards`, and say how many ended."""
+    """Count a step of these boards, and say how many ended. The last two arrays start at zero."""
     count = 0
     for number in boards:
         board = natural(number)
-        steps, earned = tally.steps[board] + 1, tally.earned[board] + tally.rewards[board]
-        truncated[board] = steps >= tally.max_steps and not finished[board]
-        if finished[board] or truncated[board]:
-            tally.ended[count] = board
+        reward, is_finished = tally.rewards[board], finished[board]
+        steps, earned = tally.steps[board] + 1, tally.earned[board] + reward
+        if is_finished or steps >= tally.max_steps:
+            truncated[board], tally.ended[count] = not is_finished, board
             tally.final_steps[count], tally.final_earned[count] = steps, earned
             count, steps, earned = count + 1, 0, 0.0
         tally.steps[board], tally.earned[board] = steps, earned

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from adhoclab.agents.basic import Random
 from adhoclab.api import model
 from adhoclab.envs.observations import Field, Layout, Observer
 from adhoclab.scenarios.catalogue import resolved
@@ -182,6 +183,9 @@ class Driver(Rendering):
         self.model = model(self.scenario, seed)
         setup = self.model.setup
         self.seats = seats_in_order(setup, self.roles)[: self.most]
+        for player in self.model.learners if self.model.running and not self.render_mode else ():
+            if player.seat in self.seats:  # nothing need follow the episode on its behalf
+                player.policy = Random(player.policy.briefing)
         self.observer: Observer = resolved(self.scenario.observer)(self.model.views[0])
         self._places = ints(self.seats)
         self._tell()

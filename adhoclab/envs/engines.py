@@ -97,7 +97,7 @@ class CompiledEngine(Engine):
 
     def _share(self, job: Callable[[slice], None], size: int) -> None:
         """Split a range among the threads. Boards share nothing, so the split changes no result."""
-        if (parts := min(self.threads, size // _LEAST_SHARE)) < 2:
+        if self.threads == 1 or (parts := min(self.threads, size // _LEAST_SHARE)) < 2:
             return job(slice(size))
         self._pool = self._pool or ThreadPoolExecutor(self.threads - 1)
         first, *others = (

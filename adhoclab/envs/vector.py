@@ -17,6 +17,7 @@ from adhoclab.envs.engines import CompiledEngine, Engine, MesaEngine
 from adhoclab.envs.recipes import UncompilableError
 from adhoclab.scenarios.loading import Overrides, Source
 from adhoclab.sim.arrays import Bools, Floats, Observations
+from adhoclab.sim.compiled import steady
 from adhoclab.sim.errors import BadInputError, unknown
 from adhoclab.sim.frame import Role
 from adhoclab.sim.tally import make_tally, settle
@@ -93,7 +94,7 @@ class ManyBoards(VectorEnv[Any, Any, Any]):
         tally, rewards = self._tally, np.zeros(self._shape[:2])
         finished, truncated = np.zeros(self.num_envs, bool), np.zeros(self.num_envs, bool)
         self.engine.play(boards, actions, tally.rewards, finished)
-        ended = tally.ended[: settle(tally, boards, finished, truncated, rewards)].copy()
+        ended = tally.ended[: steady(settle)(tally, boards, finished, truncated, rewards)].copy()
         return rewards, finished, truncated, ended
 
     def _restart(self, boards: Boards) -> None:

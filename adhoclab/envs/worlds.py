@@ -6,6 +6,7 @@ import numpy as np
 
 from adhoclab.envs.observations import Field, Layout, Observer
 from adhoclab.sim.arrays import NOTHING, Floats, Ints, Observations, frozen, ints
+from adhoclab.sim.compiled import steady
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.foraging import observation as foraging
 from adhoclab.sim.foraging.routes import Router
@@ -50,7 +51,7 @@ class ForagingObserver(Observer):
             )
         size = 5 * len(state.cells) + 3 * len(board.weights) + 2 * len(self.obstacles) + 1
         out = np.empty((len(seats), size), np.float32)
-        foraging.observe(board, state, self.obstacles, actions, seats, told, out)
+        steady(foraging.observe)(board, state, self.obstacles, actions, seats, told, out)
         return out
 
     def told(self, setup: Any, seat: int) -> float:

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from adhoclab.agents.foraging.distances import DistanceTable, blank_table, fill, open_cells
+from adhoclab.agents.foraging.distances import DistanceTable, blank_table, open_cells
 from adhoclab.agents.foraging.scene import ForagingScene
+from adhoclab.agents.foraging.sweeps import Lanes, make_lanes, sweep
 from adhoclab.agents.types.guesses import Guesses
 from adhoclab.sim.arrays import Bools, Floats, Ints, Observations, ints
 from adhoclab.sim.compiled import inlined, natural, read_only
@@ -51,6 +52,8 @@ class ForagingArena(NamedTuple):
     order: Ints  # [cell]: each once
     queue: Ints  # [cell + 1]
     gone: Ints  # [seat]
+    is_free: Bools  # [cell]
+    lanes: Lanes
 
     def draw(self, seats: Ints) -> None:
         is_done = False
@@ -74,7 +77,11 @@ class ForagingArena(NamedTuple):
             self.told[slot] = self.levels[seats[slot]] = me.level
             self.hidden.strengths[seats[slot]] = me.level * me.honest
         if len(self.distances.steps):
-            fill(self.distances, _fixed(self.board), _present(self.state), self.queue)
+            for cell in range(len(self.is_free)):
+                self.is_free[cell] = self.state.occupant[cell] < 0
+            for cell in self.walls:
+                self.is_free[cell] = False
+            sweep(self.distances, self.board, self.is_free, self.lanes)
 
     def scene_of(self) -> ForagingScene:
         board, present = _fixed(self.board), _present(self.state)
@@ -125,6 +132,8 @@ def make_arena(
         order=ints(range(area)),
         queue=np.zeros(area + 1, np.int32),
         gone=np.zeros(seats, np.int32),
+        is_free=np.zeros(area, bool),
+        lanes=make_lanes(area * has_walkers),
     )
 
 

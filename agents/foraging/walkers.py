@@ -8,7 +8,7 @@ from adhoclab.agents.foraging.leaders import L1
 from adhoclab.agents.foraging.scene import FORMAT
 from adhoclab.agents.foraging.walking import NOBODY, Chooser, intent
 from adhoclab.sim.arrays import Fields
-from adhoclab.sim.compiled import specialised
+from adhoclab.sim.compiled import specialised, steady, type_label
 from adhoclab.sim.foraging.routes import Router
 from adhoclab.sim.foraging.rules import LOAD, MOVES, NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
@@ -89,15 +89,16 @@ class Teammate(Walker):
     def __init__(self, briefing: Briefing[Any], truth: Truth, chooser: Chooser = L1) -> None:
         super().__init__(briefing)
         self.chooser, self.me = chooser, FORMAT.true(truth.setup, self.seat)
-        self.levels, self._leader = truth.levels, NOBODY
+        self.levels, self._leader, self._label = truth.levels, NOBODY, type_label(chooser)
 
     def choose(self, view: ForagingView) -> int:
         if self.target != NO_ITEM:
             return self.target
         view = view.checked(self.briefing.seats, self.seat)
-        ask, me = specialised(intent, (type(self.chooser),)), (self.seat, self.me)
+        ask = steady(specialised(intent, (type(self.chooser),)), self._label)
+        me = self.seat, self.me
         self._leader, target = ask(self.chooser, view.board, view.state, *me, self.levels)
-        return target
+        return int(target)
 
 
 class Follower(Teammate):

@@ -27,12 +27,16 @@ def observe(
             own[3 * agents + row] = actions[seat]
             own[4 * agents + row] = state.lifted[seat]
         for item in range(items):
-            at, is_there = natural(5 * agents + 3 * item), state.present[item]
-            own[at] = board.item_x[item] if is_there else NOTHING
-            own[at + 1] = board.item_y[item] if is_there else NOTHING
-            own[at + 2] = board.weights[item] if is_there else NOTHING
+            # By arithmetic, since a branch here could not be predicted.
+            at, there = natural(5 * agents + 3 * item), float(state.present[item])
+            gone = NOTHING * (1 - there)
+            own[at] = board.item_x[item] * there + gone
+            own[at + 1] = board.item_y[item] * there + gone
+            own[at + 2] = board.weights[item] * there + gone
         for wall in range(len(obstacles)):
-            _write_cell(own, 5 * agents + 3 * items + 2 * wall, board.grid, obstacles[wall])
+            _write_cell(
+                own, 5 * agents + 3 * items + 2 * wall, board.grid, natural(obstacles[wall])
+            )
         own[len(own) - 1] = levels[place]
 
 

@@ -29,6 +29,8 @@ def bounds(
 def observe(players: Ints, foods: Ints, sight: int, seats: Ints, out: Observations) -> None:
     """Fill each row of `out`, for `seats` in turn. A sight of 0 is the whole board."""
     room = out.shape[1] // 3 - len(players)  # for foods
+    if not sight and len(players) == len(out) == 2:  # the compiler then unrolls the loops
+        return _observe_whole(players[:2], foods, room, seats, out[:2])
     if not sight:
         return _observe_whole(players, foods, room, seats, out)
     for place in range(len(out)):
@@ -57,10 +59,14 @@ def _observe_whole(players: Ints, foods: Ints, room: int, seats: Ints, out: Obse
         slot += foods[food, LEVEL] > 0
     _pad(out, 0, slot, room)
     for place in range(len(out)):
-        for at in range(3 * room if place else 0):
-            out[place, at] = out[0, at]
         for rank in range(len(players)):
             _write(out, place, room + rank, players, own_first(seats[place], rank), 0, 0)
+    for place in range(1, len(out)):
+        at = 0
+        while at < 3 * room:  # a triple at a time, as vector code would cost more than it saves
+            row, column, level = out[0, at], out[0, at + 1], out[0, at + 2]
+            out[place, at], out[place, at + 1], out[place, at + 2] = row, column, level
+            at = natural(at + 3)
 
 
 @inlined

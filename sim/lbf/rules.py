@@ -59,7 +59,10 @@ def step(state: State, actions: Ints, laid: int, rewards: Floats) -> int:
 
     Each seat's reward is written out, as its share of all the levels that were `laid`.
     """
-    _move(state, actions, rewards)
+    if len(actions) == 2:  # the usual case, for which the compiler then unrolls the loops
+        _move(state, actions, rewards, natural(2))
+    else:
+        _move(state, actions, rewards, len(actions))
     collected = 0
     for seat in range(len(actions)):
         food = _food_beside(state, seat) if actions[seat] == LOAD else EMPTY
@@ -69,18 +72,18 @@ def step(state: State, actions: Ints, laid: int, rewards: Floats) -> int:
 
 
 @inlined
-def _move(state: State, actions: Ints, rewards: Floats) -> None:
+def _move(state: State, actions: Ints, rewards: Floats, seats: int) -> None:
     """Each claims a cell, and gets it if no other claims it. So two may swap, or share a cell."""
     players, claims = state.players, state.claims
-    for seat in range(len(players)):
+    for seat in range(seats):
         row, column = _ahead(state, seat, natural(actions[seat]))
         own = players[seat, ROW] * STRIDE + players[seat, COLUMN]
         moves = (state.field[row, column] == EMPTY) & (own >= 0)  # or else it is ABSENT
         claims[seat] = row * STRIDE + column if moves else own
         rewards[seat] = 0
-    for seat in range(len(players)):
+    for seat in range(seats):
         claimants = 0
-        for other in range(len(players)):
+        for other in range(seats):
             claimants += claims[other] == claims[seat]
         if (claimants == 1) & (claims[seat] >= 0):
             players[seat, ROW], players[seat, COLUMN] = divmod(natural(claims[seat]), STRIDE)

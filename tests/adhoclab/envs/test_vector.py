@@ -129,19 +129,23 @@ def test_foragers_choose_the_targets_that_they_do_in_the_mesa_model():
             assert team[seat]["target"] == model.players[seat].policy.choose(model.views[seat])
 
 
-def test_foragings_tables_follow_the_board_as_items_go_and_episodes_begin():
-    env = adhoclab.vector_env("foraging", 20, SMALL | {"max_steps": 15}, ALONE)
+@pytest.mark.parametrize(("size", "items", "walls"), [((8, 6), 4, 5), ((21, 19), 35, 70)])
+def test_foragings_tables_follow_the_board_as_items_go_and_episodes_begin(size, items, walls):
+    overrides = SMALL | {"size": size, "items": items, "obstacles": walls, "max_steps": 15}
+    env = adhoclab.vector_env("foraging", 20, overrides, ALONE)
     env.reset(seed=0)
-    play(env, 25)
+    play(env, 28)
     arenas = [nth(env.engine.games, board).arena for board in range(20)]
-    assert any(arena.state.left < 4 for arena in arenas)
+    assert any(arena.state.left < items for arena in arenas)
     for arena in arenas:
-        grid = make_grid((8, 6), OFFSETS, obstacles=map(arena.board.grid.point, arena.walls))
+        grid = make_grid(size, OFFSETS, obstacles=map(arena.board.grid.point, arena.walls))
         board = make_board(grid, arena.board.item_cells, arena.board.weights)
         view = ForagingView(board, arena.state).checked()
         assert is_same((board, view.state.occupant), (arena.board, arena.state.occupant))
         for own, fresh in zip(arena.distances, Distances().to_items(view), strict=True):
-            assert np.array_equal(own[view.present], fresh[view.present])
+            assert np.array_equal(
+                *(np.delete(it[view.present], arena.walls, 1) for it in (own, fresh))
+            )
 
 
 def test_lbf_draws_types_and_habits_anew_by_their_odds():
