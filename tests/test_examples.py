@@ -112,3 +112,15 @@ def test_bayes_names_the_types_by_the_end(example):
 
 def test_the_world_is_short():
     assert len((ROOT / "examples/world.py").read_text().splitlines()) <= 100
+
+
+@pytest.mark.parametrize(
+    ("board", "kind", "checkpoint"),
+    [("12x12-2p-6f", "Network", "ppo"), ("7x7-2p-3f", "Reactive", "self-play-0")],
+)
+def test_the_trained_lbf_networks_clear_most_of_their_boards(board, kind, checkpoint):
+    learner = {"policy": f"examples.lbf_network:{kind}"}
+    learner["options"] = {"checkpoint": str(ROOT / f"examples/checkpoints/{checkpoint}.npz")}
+    overrides = {"learner": learner, "teammates.types": ["convention"]}
+    results = [adhoclab.run(f"Foraging-{board}-coop-v3", seed, overrides) for seed in range(5)]
+    assert np.mean([result["reward"] for result in results]) > 0.8
