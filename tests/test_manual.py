@@ -79,6 +79,12 @@ def test_environments(follow):
     assert all(names["truncations"].values())
 
 
+def test_training_on_lbf_and_pursuit(follow):
+    names = follow("training.md")
+    assert names["observations"].shape == (256, 1, 24)
+    assert names["result"]["simulated_steps"] > 0
+
+
 def test_mesa(follow):
     names = follow("mesa.md")
     assert names["tracks"].index.get_level_values("Step").max() == 10
