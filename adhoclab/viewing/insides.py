@@ -62,7 +62,7 @@ class _Probe:
         return self._estimators(self.estimator) if isinstance(self.estimator, OeataA) else {}
 
     def _estimators(self, oeata: OeataA) -> Fields:
-        pickups = oeata.pickups.copy()
+        pickups = np.array([len(history) for history in oeata.history])
         if (lifted := pickups != self.pickups).any() or not self.bred:
             each, shape = max(POINTS // len(oeata.kinds), 1), (len(pickups), -1)
             cloud = _points(oeata, oeata.sets[..., :each].reshape(shape))

@@ -29,21 +29,22 @@ from adhoclab.sim.rng import Stream, below
 
 UNREACHABLE = np.iinfo(np.uint16).max
 
-# An action mask is a set of actions, as a number with a bit for each.
+# An action mask is a set of actions, as a number with a bit for each. Above those may be a facing.
 ANY_MOVE = (1 << MOVES) - 1
 _LOTS = 60  # a multiple of every size that a set can have
 _PRECEDENCE = NORTH, WEST, SOUTH, EAST  # by which A* breaks a tie between two axes
-_UNUSUAL = 6  # lots in which a tie goes the other way
+_UNUSUAL, _STILL_UNUSUAL = 3, 33  # lots in which it goes the other way, and keeps going
 
 
 def _lots(mask: int) -> list[int]:
     actions = [action for action in (*_PRECEDENCE, LOAD) if mask >> action & 1] or [LOAD]
     if len(actions) == 2 and actions[1] not in (actions[0] ^ 1, LOAD):
-        return [actions[0]] * (_LOTS - _UNUSUAL) + [actions[1]] * _UNUSUAL
+        unusual = _STILL_UNUSUAL if actions[1] == mask >> ACTIONS else _UNUSUAL
+        return [actions[0]] * (_LOTS - unusual) + [actions[1]] * unusual
     return actions * (_LOTS // len(actions))
 
 
-_DRAWS = np.array([_lots(mask) for mask in range(1 << ACTIONS)], np.uint8)  # [mask, lot]
+_DRAWS = np.array([_lots(mask) for mask in range(MOVES << ACTIONS)], np.uint8)  # [mask, lot]
 _SHARES = (_DRAWS[:, None] == np.arange(ACTIONS)[:, None]).mean(axis=2)  # [mask, action]
 
 
@@ -133,7 +134,7 @@ def mask_to(table: DistanceTable, board: Board, state: State, seat: int, item: i
     for move in range(MOVES):
         free |= (state.occupant[beside(board.grid, cell, move)] == EMPTY) << move
     back = (nearer & 0b0101) << 1 | (nearer & 0b1010) >> 1
-    return nearer & free or free & ~back or free or ANY_MOVE
+    return (nearer & free or free & ~back or free or ANY_MOVE) | int(state.facing[seat]) << ACTIONS
 
 
 @inlined
@@ -142,7 +143,7 @@ def head_for(
 ) -> int:
     """One of `mask_to`. Most often the way is clear, and the set is not needed."""
     cell = natural(state.cells[seat])
-    move = one_of(stream, table.downhill[natural(item), cell])
+    move = one_of(stream, table.downhill[natural(item), cell] | state.facing[seat] << ACTIONS)
     if state.occupant[beside(board.grid, cell, move)] == EMPTY:
         return move
     return one_of(stream, mask_to(table, board, state, seat, item))

@@ -80,7 +80,7 @@ class ForagingModels(Models):
     guide = GREEDY
     team_class = WalkingTeam
     has_adversaries = True
-    slip = np.array([0.01] * MOVES + [0.001])  # live foragers take detours that tables don't show
+    slip = 0.08  # live foragers take detours that the tables don't show
 
     def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
         super().__init__(known, rng)

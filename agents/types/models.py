@@ -56,14 +56,12 @@ class Models:
     team_class: ClassVar[Any] = None  # what stands for PlainTeam, if not itself
     feature_count: ClassVar[int] = 0  # how many values its scene's `features` can take
     has_adversaries: ClassVar[bool] = False
-    slip: ClassVar[Any] = 0.0  # [action]: its chance of being played against even the true model
+    slip: ClassVar[float] = 0.0  # the share of actions that even the true model gets wrong
 
     def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
         self.known, self._rng = known, rng
         self.others = [seat for seat in range(known.seats) if seat != known.seat]  # in the team
-        self.slips = (
-            np.full(known.actions, known.noise / known.actions) + (1 - known.noise) * self.slip
-        )
+        self.slips = self.with_noise(self.slip / known.actions)
         self.history: list[Transition[Any]] = []  # kept only for types in plain Python
         kinds, extra, plain = dict(self.library_kinds()), [], []
         for name, (model, _) in known.types.items():
@@ -115,12 +113,20 @@ class Models:
         self._met[seat] = len(self.history), view
         self._copies = {key: copies for key, copies in self._copies.items() if key[0] != seat}
 
-    def probabilities(self, view: Any, seat: int, guesses: Guesses) -> Floats:
+    def with_noise(self, slips: ArrayLike) -> Floats:
+        """[action]: the chance that it is played by a slip, or by the teammates' noise."""
+        actions, noise = self.known.actions, self.known.noise
+        return np.full(actions, noise / actions) + (1 - noise) * np.asarray(slips, float)
+
+    def probabilities(
+        self, view: Any, seat: int, guesses: Guesses, slips: Floats | None = None
+    ) -> Floats:
         """[guess, action], for a row of guesses at a seat. It brings their memory up to date."""
         self.check(guesses, view, 1)
         if seat not in range(self.known.seats):
             raise ValueError(f"there is no seat {seat!r}, only 0 to {self.known.seats - 1}")
-        table, slips = np.zeros((len(guesses), self.known.actions)), self.slips
+        table = np.zeros((len(guesses), self.known.actions))
+        slips = self.slips if slips is None else slips
         if seat in self.stand_ins(view):
             return table + 1 / table.shape[1]
         if not self.known.rules:

@@ -51,8 +51,6 @@ class OeataOptions(Section):
     """How a set of estimators becomes one estimate."""
     suspicion: Annotated[Literal["forgiving", "printed"], AnyCase] = "forgiving"
     """`printed` never clears a suspect, as in the paper's text."""
-    memory: int = Field(default=0, ge=0)
-    """How many of an agent's latest tasks count, if it may change. 0 is all, as in the paper."""
 
 
 class BayesOptions(Section):

@@ -14,13 +14,14 @@ from adhoclab.agents.foraging.estimators.particles import AgentFilter, Hazards, 
 from adhoclab.agents.foraging.models import ForagingModels
 from adhoclab.agents.types.guesses import Guesses
 from adhoclab.sim.arrays import Fields, Floats, ints
-from adhoclab.sim.foraging.rules import ACTIONS, NO_ITEM
+from adhoclab.sim.foraging.rules import ACTIONS, MOVES, NO_ITEM
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
 from adhoclab.sim.policy import Transition
 
 UNKNOWN = 0.05  # the prior that an honest agent is none of the types
 DRIFT = 5e-5  # the chance, each step, of a switch or a betrayal that nothing led it to expect
-STRAY, STRAY_IN_FOG = 2e-4, 0.03  # in fog, targets are predicted on a board that is partly guessed
+SLIPS = [0.002] * MOVES + [0.0001]  # [action]: about as rare as in life, since straying covers more
+STRAY, STRAY_IN_FOG = 5e-4, 0.03  # in fog, targets are predicted on a board that is partly guessed
 _DISGUISED_SHARE = 8  # honest particles for each disguised one
 _LEAST_CHANCE = 1e-3  # of a change, for it to be worth new particles
 _FRESH = 40_000  # new particles, times that chance
@@ -58,7 +59,7 @@ class Bayes(Updating):
         self.foreseen = np.ones(briefing.seats)  # the belief that was right about the last action
         self.unseen = dict.fromkeys(self.others, 0)  # by seat: steps since its last action was seen
         self.unchanged = dict.fromkeys(self.others, 1.0)  # the chance, since it was last renewed
-        self.loads = Loads(self)
+        self.loads, self.slips = Loads(self), self.models.with_noise(SLIPS)
 
     def start(self, view: ForagingView) -> None:
         self.presence = np.ones(len(view.weights))
@@ -116,7 +117,7 @@ class Bayes(Updating):
             reaim = models.specialised(unseen.reaim)
             reaim(models.families, scene, seat, belief, self.presence, gap)
         alive = belief.particles[: belief.alive[0]]
-        on_track = self.probabilities(before, seat, alive)[:, action].copy()
+        on_track = models.probabilities(before, seat, alive, self.slips)[:, action].copy()
         self.foreseen[seat] = on_track.dot(belief.tracked[: len(alive)])
         lifted = transition.after.state.lifted.item(seat) != NO_ITEM
         if load:
@@ -126,7 +127,7 @@ class Bayes(Updating):
             belief.strayed[: len(alive)] *= outcome[:-1]
             belief.erratic[0] *= outcome[-1]
         stray = STRAY if before.seen is None else STRAY_IN_FOG
-        rates = stray, models.slips.item(action), 1 - sum(models.slips.tolist())
+        rates = stray, self.slips.item(action), 1 - sum(self.slips.tolist())
         seen = ObservedStep(before.board, before.state, seat, action, lifted, *rates)
         particles.update(belief, seen, scene.distances, on_track)
 

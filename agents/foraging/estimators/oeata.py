@@ -47,7 +47,6 @@ class OeataA(Updating):
         self.bags = [[np.empty((0, 3)) for _ in self.kinds] for _ in self.seats]
         self.history: list[list[tuple[ForagingView, int]]] = [[] for _ in self.seats]
         self.doubt = np.zeros(briefing.seats)
-        self.pickups = np.zeros(briefing.seats, int)
         self.hits = np.zeros(shape[:2], np.int32)  # estimators that foresaw the agent's last task
         self._estimates = self.sets[..., 0].copy()  # [seat, type]
         self.estimate(self.others)
@@ -89,10 +88,6 @@ class OeataA(Updating):
         for column, bag in enumerate(self.bags[seat]):
             self.bags[seat][column] = np.concatenate([bag, parameters[column, hit[column]]])
         self.history[seat].append((self.chose_in[seat], task))
-        self.pickups[seat] += 1
-        if memory := self.options.memory:
-            del self.history[seat][:-memory]
-            self.scores[seat] = self.scores[seat].clip(-memory, memory)
         self.chose_in[seat] = view
         sets["target"] = NO_ITEM
 

@@ -9,7 +9,7 @@ from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.foraging.rules import ACTIONS, NO_ITEM, Board, State, is_present
 from adhoclab.sim.rng import Stream, uniform
 
-REAIM = 0.03  # the chance, each step, that a strayed agent changes its aim
+REAIM = 0.015  # the chance, each step, that a strayed agent changes its aim
 THIN = 2e-3  # particles lighter than this share of the heaviest are resampled
 HABIT_PRIOR = 3.0  # pseudo-counts of each action, for an erratic adversary
 _NEGLIGIBLE = 1e-3

@@ -5,16 +5,19 @@ An errand is an item, and the axis to close first, which settles the side that i
 
 from typing import NamedTuple
 
+import numpy as np
+
 from adhoclab.agents.foraging.distances import DistanceTable, mask_to, one_of
 from adhoclab.agents.foraging.task_uct.appraisal import cost_items, ranked_item, sideways_first
 from adhoclab.agents.foraging.walking import retarget_as
 from adhoclab.agents.search import Budget, Tree, advance, begin, is_over, search
 from adhoclab.agents.types.futures import Future
-from adhoclab.sim.arrays import Floats, Ints
+from adhoclab.sim.arrays import Floats, Ints, ints
 from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.foraging.rules import (
     EAST,
     LOAD,
+    MOVES,
     NO_ITEM,
     NORTH,
     SOUTH,
@@ -23,6 +26,7 @@ from adhoclab.sim.foraging.rules import (
     State,
     is_present,
 )
+from adhoclab.sim.grid import EMPTY, beside
 from adhoclab.sim.rng import Stream
 
 SHORTLIST = 5
@@ -39,6 +43,12 @@ class Errands(NamedTuple):
     first_moves: Ints  # [errand]: how each of those errands starts
     steps: Ints  # [1]: imagined in all
     costs: Floats  # [item]: scratch
+
+    @classmethod
+    def of(cls, future: Future, horizon: int) -> "Errands":
+        shortlist, first_moves = np.zeros(SHORTLIST, np.int32), np.zeros(ERRANDS, np.int32)
+        first_costs, costs = np.zeros(SHORTLIST), np.zeros(len(future.scene.board.weights))
+        return cls(future, horizon, shortlist, first_costs, first_moves, ints([0]), costs)
 
     def begin(self, draw: int) -> None:
         begin(self.future, draw)
@@ -110,7 +120,15 @@ def approach(
     stream: Stream,
 ) -> int:
     """An action that heads for an item, closing the given axis first where it can."""
+    cell, item = natural(state.cells[seat]), natural(item)
     mask = mask_to(table, board, state, seat, item)
-    mask = mask & ~(1 << (state.facing[seat] ^ 1)) or mask  # it does not undo a side-step
-    nearer = mask & table.downhill[natural(item), natural(state.cells[seat])]
-    return one_of(stream, nearer & (_SIDEWAYS if sideways else _UPRIGHT) or mask)
+    nearer = mask & table.downhill[item, cell]
+    move = one_of(stream, nearer & (_SIDEWAYS if sideways else _UPRIGHT) or mask)
+    ahead, other = beside(board.grid, cell, move), nearer & ~(1 << move)
+    if other and table.steps[item, ahead] == 2:  # where someone who waits at the item may block it
+        for onward in range(MOVES):
+            is_free = state.occupant[beside(board.grid, ahead, onward)] == EMPTY
+            if is_free and table.downhill[item, ahead] >> onward & 1:
+                return move
+        return one_of(stream, other)
+    return move

@@ -1,5 +1,7 @@
 """`task-uct`: a learner that searches over which item to take next, to finish soonest."""
 
+from itertools import product
+
 import numpy as np
 
 from adhoclab.agents.briefing import ModelBriefing
@@ -9,66 +11,67 @@ from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.planners.uct import MAX_SAMPLES
 from adhoclab.agents.search import Search
 from adhoclab.agents.types.simulator import Imagination
-from adhoclab.sim.arrays import Fields, Floats, ints
+from adhoclab.sim.arrays import Fields, Floats, Ints
 from adhoclab.sim.foraging.rules import ACTIONS, NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.grid import EMPTY
 
 LONGEST = 120  # steps in a future
-MARGIN = 1.3  # how much longer the horizon is than the episode is expected to last
-PLIES = 1  # errands
-EXPLORATION = 3.0  # steps
-LOYALTY = 1.0  # steps that another item must save, or noise would make it dither
-TRUST = 0.2  # in the rule of thumb, beside the search
+MARGIN, SLACK = 1.2, 8  # by how much the horizon exceeds the steps that are expected to be left
+MEMORY = 0.6  # the weight of earlier steps' searches
+TRUST = 0.35  # in the rule of thumb's costs, beside the search
+LOYALTY = 0.03  # the share of the steps left that another item must save, or it would dither
 _MAX_DRAWS = 100_000
 
 
 class TaskUct(Walker):
-    """Spends the `iterations` × `depth` steps of its budget on paired futures."""
+    """Spends the `iterations` × `depth` steps of its budget on paired futures, played out."""
 
     def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
-        self.estimator = briefing.estimator
-        self.allowance = max(briefing.options.iterations * briefing.options.depth // ERRANDS, 1)
-        self.expected = float(LONGEST)
-        options = SearchOptions(
-            iterations=min(self.allowance // 10 + 1, _MAX_DRAWS) * ERRANDS,
-            depth=LONGEST,
-            discount=1,
-            exploration=EXPLORATION,
-        )
-        self.search = Search(options, ERRANDS, self.rng, paired=True, plies=PLIES)
+        self.estimator, budget = briefing.estimator, briefing.options
+        self.allowance = max(budget.iterations * budget.depth // ERRANDS, 1)  # steps for each
+        most = self._draws(SLACK) * ERRANDS
+        options = SearchOptions(iterations=1, depth=LONGEST, discount=1)
+        options = options.model_copy(update={"iterations": most})
+        self.search = Search(options, ERRANDS, self.rng, paired=True, plies=1)
         self.imagination = Imagination(briefing, briefing.models.guided, paired=True)
+        self.steps_left = float(LONGEST)
+        self.earlier: dict[tuple[int, int], float] = {}  # by item and axis: its last value
         self.blocked_at = 0  # steps from the target at which the present detour began
         self.statistics: Fields = {}
 
     def choose(self, view: ForagingView) -> int:
         if not view.state.left[0]:
             return NO_ITEM
-        horizon = min(int(MARGIN * self.expected) + 10, LONGEST, self.allowance)
-        draws = min(self.allowance // max(horizon, 10) or 1, _MAX_DRAWS)
+        horizon = min(int(MARGIN * self.steps_left) + SLACK, LONGEST, self.allowance)
+        draws = self._draws(horizon)
         self.search.budget = self.search.budget._replace(iterations=draws * ERRANDS)
         with self.briefing.effort.timed():
-            samples = self.estimator.sample(min(draws, MAX_SAMPLES))
-            simulator = self.imagination.of(view, samples)
-            shortlist, first_moves = np.zeros(SHORTLIST, np.int32), np.zeros(ERRANDS, np.int32)
-            future, costs = simulator.future, np.zeros(len(view.weights))
-            errands = Errands(
-                future, horizon, shortlist, np.zeros(SHORTLIST), first_moves, ints([0]), costs
-            )
+            simulator = self.imagination.of(view, self.estimator.sample(min(draws, MAX_SAMPLES)))
+            errands = Errands.of(simulator.future, horizon)
             self.search.run(errands, simulator.run(grow))
-        self.table = future.scene.distances
+        self.table = errands.future.scene.distances
         self.briefing.effort.simulated_steps += int(errands.steps[0])
         root = self.search.statistics()
-        self.statistics = _by_first_move(root, errands)
-        self.expected = -root["values"].max()
-        scores = self.scores(root["values"], errands)
+        self.statistics, self.steps_left = _by_first_move(root, errands), -root["values"].max()
+        leaning = LOYALTY * min(self.steps_left, LONGEST) * (errands.shortlist == self.target)
+        leaning -= TRUST * errands.first_costs
+        scores = self._pooled(root["values"], errands.shortlist) + leaning.repeat(2)
         rank, self.sideways = divmod(int(scores.argmax()), 2)
-        return int(shortlist[rank])
+        return int(errands.shortlist[rank])
 
-    def scores(self, values: Floats, errands: Errands) -> Floats:
-        leaning = LOYALTY * (errands.shortlist == self.target) - TRUST * errands.first_costs
-        return values + np.repeat(leaning, 2)  # type: ignore[no-any-return]
+    def _draws(self, horizon: int) -> int:
+        return min(max(self.allowance // horizon, 1), _MAX_DRAWS)
+
+    def _pooled(self, values: Floats, shortlist: Ints) -> Floats:
+        """A moving average over the steps of one walk, of how each errand compares to the rest."""
+        errands = list(product(shortlist.tolist(), range(2)))
+        drift = np.array([self.earlier.get(it, np.nan) for it in errands]) - values
+        if self.target != NO_ITEM and (is_known := ~np.isnan(drift)).any():
+            values = values + MEMORY * np.where(is_known, drift - drift[is_known].mean(), 0)
+        self.earlier = dict(zip(errands, values.tolist(), strict=True))
+        return values
 
     def walk(self, view: ForagingView, goal: int) -> int | None:
         """Walk as it imagined, but take an A* route round whoever is in the way."""

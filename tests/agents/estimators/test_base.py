@@ -43,8 +43,8 @@ def between(drawn):
 @pytest.mark.parametrize("noise", [0, 0.5])
 def test_an_author_can_ask_how_likely_an_action_is(between, noise):
     estimator, view, guesses = between(noise)
-    slips = noise / 5 + (1 - noise) * np.array([0.01, 0.01, 0.01, 0.01, 0.001])
-    expected = np.eye(5)[[WEST, LOAD]] * (1 - slips.sum()) + slips
+    slips = 1 - (1 - 0.08) * (1 - noise)
+    expected = np.eye(5)[[WEST, LOAD]] * (1 - slips) + slips / 5
     assert estimator.probabilities(view, 1, guesses) == pytest.approx(expected)
     assert guesses["target"].tolist() == [0, 1]
     step = adhoclab.Transition(view, np.array([EAST, LOAD]), view, 0)

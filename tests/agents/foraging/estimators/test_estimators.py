@@ -91,7 +91,7 @@ def test_bayes_unmasks_one_who_fails_to_lift_a_feather(drawn, play):
 
 
 @pytest.mark.parametrize("estimator", ["aga", "abu"])
-@pytest.mark.parametrize(("action", "if_honest"), [("W", 1 - SLIP.sum() + SLIP[3]), ("L", SLIP[4])])
+@pytest.mark.parametrize(("action", "if_honest"), [("W", 1 - 0.8 * SLIP), ("L", SLIP / 5)])
 def test_the_adversary_type_follows_bayes_rule(drawn, play, estimator, action, if_honest):
     cast = {"A": WATCHER, "B": {"facing": "west"}, "C": {}}
     overrides = {"learner.estimator": estimator, "learner.policy": "random"}
