@@ -116,7 +116,8 @@ class Models:
     def with_noise(self, slips: ArrayLike) -> Floats:
         """[action]: the chance that it is played by a slip, or by the teammates' noise."""
         actions, noise = self.known.actions, self.known.noise
-        return np.full(actions, noise / actions) + (1 - noise) * np.asarray(slips, float)
+        chances: Floats = np.full(actions, noise / actions) + (1 - noise) * np.asarray(slips, float)
+        return chances
 
     def probabilities(
         self, view: Any, seat: int, guesses: Guesses, slips: Floats | None = None
