@@ -33,11 +33,18 @@ class Either(Wrapper):
         super().__init__(UctHAdversary(briefing) if is_erratic else Mimic(briefing, truth))
 
 
+class Stranger(adhoclab.Walker):
+    """None of the types: it is as likely to take one item as another."""
+
+    def choose(self, view):
+        return self.target if self.target >= 0 else self.rng.choice(np.flatnonzero(view.present))
+
+
 def verdicts(seed):
     rng = np.random.default_rng(seed)
     guilty = int(rng.binomial(OTHERS, GUILTY))
-    shares = [(1 - UNKNOWN) / 2] * 2 + [UNKNOWN / 2] * 2
-    lineup = rng.choice(["l1", "l2", "l3", "l4"], OTHERS - guilty, p=shares).tolist()
+    shares = (1 - UNKNOWN) / 2, (1 - UNKNOWN) / 2, UNKNOWN
+    lineup = [("l1", "l2", Stranger)[it] for it in rng.choice(3, OTHERS - guilty, p=shares)]
     overrides = {
         "teammates.lineup": lineup,
         "adversary": {"count": guilty, "policy": Either, "types": ["l1", "l2"]},
@@ -55,7 +62,7 @@ def verdicts(seed):
                 )
 
 
-def main(episodes=1000, first=50_000):
+def main(episodes=2000, first=60_000):
     every = [it for seed in range(first, first + episodes) for it in verdicts(seed)]
     given, guilty = np.array(every).T
     bins = np.digitize(given, EDGES[1:-1])

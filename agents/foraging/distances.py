@@ -29,11 +29,11 @@ from adhoclab.sim.rng import Stream, below
 
 UNREACHABLE = np.iinfo(np.uint16).max
 
-# An action mask is a set of actions, as a number with a bit for each. Above those may be a facing.
+# An action mask is a set of actions, as a number with a bit for each. It may carry `momentum`.
 ANY_MOVE = (1 << MOVES) - 1
 _LOTS = 60  # a multiple of every size that a set can have
 _PRECEDENCE = NORTH, WEST, SOUTH, EAST  # by which A* breaks a tie between two axes
-_UNUSUAL, _STILL_UNUSUAL = 3, 33  # lots in which it goes the other way, and keeps going
+_UNUSUAL, _STILL_UNUSUAL = 2, 36  # lots in which it goes the other way, and keeps going
 
 
 def _lots(mask: int) -> list[int]:
@@ -134,19 +134,25 @@ def mask_to(table: DistanceTable, board: Board, state: State, seat: int, item: i
     for move in range(MOVES):
         free |= (state.occupant[beside(board.grid, cell, move)] == EMPTY) << move
     back = (nearer & 0b0101) << 1 | (nearer & 0b1010) >> 1
-    return (nearer & free or free & ~back or free or ANY_MOVE) | int(state.facing[seat]) << ACTIONS
+    return nearer & free or free & ~back or free or ANY_MOVE
+
+
+@inlined
+def momentum(state: State, seat: int) -> int:
+    """What to add to the mask of an agent that is under way."""
+    return int(state.facing[seat]) << ACTIONS
 
 
 @inlined
 def head_for(
-    table: DistanceTable, board: Board, state: State, seat: int, item: int, stream: Stream
+    table: DistanceTable, board: Board, state: State, seat: int, item: int, way: int, stream: Stream
 ) -> int:
-    """One of `mask_to`. Most often the way is clear, and the set is not needed."""
+    """One of `mask_to` and `way`, its momentum. Most often that is clear, and no set is needed."""
     cell = natural(state.cells[seat])
-    move = one_of(stream, table.downhill[natural(item), cell] | state.facing[seat] << ACTIONS)
+    move = one_of(stream, table.downhill[natural(item), cell] | way)
     if state.occupant[beside(board.grid, cell, move)] == EMPTY:
         return move
-    return one_of(stream, mask_to(table, board, state, seat, item))
+    return one_of(stream, mask_to(table, board, state, seat, item) | way)
 
 
 @inlined

@@ -7,6 +7,7 @@ from adhoclab.agents.foraging.distances import (
     head_for,
     mask_to,
     mask_towards,
+    momentum,
     nearest_item,
     one_of,
     share_of,
@@ -57,18 +58,20 @@ class Walking(NamedTuple):
             me.target = _chosen(self.chooser, board, state, seat, me, levels)
 
     def probabilities(self, scene: ForagingScene, seat: int, me: Guess, out: Floats) -> None:
+        way = _way(scene.state, seat, me)
         if _target(self.chooser, scene, seat, me) == NO_ITEM:
             mask = _idle_mask(self.chooser, scene, seat, me)
         else:
-            mask = mask_to(scene.distances, scene.board, scene.state, seat, me.target)
+            mask = mask_to(scene.distances, scene.board, scene.state, seat, me.target) | way
         for action in range(ACTIONS):
             out[action] = share_of(action, mask)
 
     def sample(self, scene: ForagingScene, seat: int, me: Guess) -> int:
+        way = _way(scene.state, seat, me)
         target = _target(self.chooser, scene, seat, me)
         if target == NO_ITEM:
             return one_of(scene.stream, _idle_mask(self.chooser, scene, seat, me))
-        return head_for(scene.distances, scene.board, scene.state, seat, target, scene.stream)
+        return head_for(scene.distances, scene.board, scene.state, seat, target, way, scene.stream)
 
 
 class Nearest(NamedTuple):
@@ -87,6 +90,11 @@ GREEDY, STATIC = Walking(Nearest()), Static()
 @inlined
 def is_aimless(state: State, me: Guess) -> bool:
     return bool(me.target == NO_ITEM or not is_present(state, me.target))
+
+
+@inlined
+def _way(state: State, seat: int, me: Guess) -> int:
+    return 0 if is_aimless(state, me) else momentum(state, seat)
 
 
 @inlined

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from adhoclab.agents.foraging.distances import ANY_MOVE, DistanceTable, mask_to, share_of
+from adhoclab.agents.foraging.distances import ANY_MOVE, DistanceTable, mask_to, momentum, share_of
 from adhoclab.agents.types.guesses import Guesses
 from adhoclab.sim.arrays import Bools, Floats, Ints
 from adhoclab.sim.compiled import compiled, inlined, natural
@@ -112,11 +112,11 @@ def _follow_aims(belief: AgentFilter, seen: ObservedStep, table: DistanceTable) 
     for place in range(left):
         kept += aims[state.items[place]]
     fresh = (1 - kept * (1 - REAIM)) / (left + 1)
-    total = 0.0
+    total, way = 0.0, momentum(state, seen.seat)
     for place in range(left + 1):
         aim = natural(state.items[place]) if place < left else nowhere
         mask = mask_to(table, board, state, seen.seat, aim) if place < left else ANY_MOVE
-        likelihood = seen.slip + seen.meant * share_of(seen.action, mask)
+        likelihood = seen.slip + seen.meant * share_of(seen.action, mask | way)
         aims[aim] = (aims[aim] * (1 - REAIM) + fresh) * likelihood
         total += aims[aim]
     for aim in range(len(aims)):
