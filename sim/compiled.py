@@ -4,6 +4,7 @@ Compiled code never allocates: Python makes the arrays and hands them in. That l
 reference counting be switched off, which would otherwise cost more than the rules themselves.
 """
 
+import gc
 import inspect
 import time
 from collections.abc import Callable
@@ -169,19 +170,25 @@ def on_first_compile(announce: Callable[[], None]) -> None:
 
 
 class _CompilerClock(event.Listener):
-    """Adds up the CPU time spent inside the compiler, whose lock is taken recursively."""
+    """Adds up the CPU time spent inside the compiler, whose lock is taken recursively.
+
+    It also holds off garbage collection, which would search the compiler's many objects in vain.
+    """
 
     seconds = 0.0
     depth = 0
 
     def on_start(self, _: event.Event) -> None:
         if self.depth == 0:
-            self.started = time.thread_time()
+            self.started, self.was_collecting = time.thread_time(), gc.isenabled()
+            gc.disable()
         self.depth += 1
 
     def on_end(self, _: event.Event) -> None:
         self.depth -= 1
         if self.depth == 0:
+            if self.was_collecting:
+                gc.enable()
             self.seconds += time.thread_time() - self.started
 
 

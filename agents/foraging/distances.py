@@ -170,7 +170,7 @@ def mask_towards(board: Board, state: State, seat: int, goal: int) -> int:
 
 @inlined
 def one_of(stream: Stream, actions: int) -> int:
-    return int(_DRAWS[natural(actions), below(stream, _LOTS)])
+    return natural(int(_DRAWS[natural(actions), below(stream, _LOTS)]))
 
 
 @inlined

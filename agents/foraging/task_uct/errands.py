@@ -96,16 +96,22 @@ def _appraise(future: Future, costs: Floats) -> None:
     cost_items(scene, future.seat, costs)
 
 
+@inlined
+def _draw_up_shortlist(errands: Errands) -> None:
+    """The items of least cost, on average over the first few guesses."""
+    future = errands.future
+    for draw in range(_SHORTLIST_DRAWS):
+        begin(future, draw)
+        cost_items(future.scene, future.seat, errands.costs)
+    for rank in range(SHORTLIST):
+        item = errands.shortlist[rank] = ranked_item(future.scene, errands.costs, min(rank, 1))
+        errands.first_costs[rank] = errands.costs[item] / _SHORTLIST_DRAWS
+
+
 @compiled
 def grow(errands: Errands, tree: Tree, budget: Budget) -> tuple[int, int]:
-    future = errands.future
     if tree.done[0] == 0:
-        for draw in range(_SHORTLIST_DRAWS):
-            begin(future, draw)
-            cost_items(future.scene, future.seat, errands.costs)
-        for rank in range(SHORTLIST):
-            item = errands.shortlist[rank] = ranked_item(future.scene, errands.costs, min(rank, 1))
-            errands.first_costs[rank] = errands.costs[item] / _SHORTLIST_DRAWS
+        _draw_up_shortlist(errands)
     return search(errands, tree, budget)
 
 
