@@ -1,10 +1,9 @@
-"""Plays or resumes `headline` and `leaderboard`, and prints the tables of docs/leaderboard.md.
+"""Plays or resumes five experiments, and prints the tables of docs/leaderboard.md.
 
 python benchmarks/leaderboard.py results
 """
 
 import sys
-from itertools import pairwise, product
 from pathlib import Path
 
 import numpy as np
@@ -70,32 +69,6 @@ def table(header: str, rows: list[list[object]]) -> None:
     print(*(f"| {' | '.join(map(str, row))} |" for row in rows), "", sep="\n")
 
 
-def calibration() -> list[list[object]]:
-    """How often an agent is guilty, by the probability that `bayes` gave it."""
-    given, guilty = [], []
-    for seed, (count, policy, _) in enumerate(product((0, 1, 2), ("uct-h", "mimic"), range(50))):
-        overrides = {"adversary.count": count, "adversary.policy": policy, "max_steps": 20}
-        model = adhoclab.model(
-            "foraging-best", 30_000 + seed, overrides | {"learner.policy": "greedy"}
-        )
-        others = [player for player in model.players if player.role != "learner"]
-        for frame in list(model.frames())[5::5]:
-            given += [frame.minds[model.learners[0].seat]["adversary"][it.seat] for it in others]
-            guilty += [it.role == "adversary" for it in others]
-    given, guilty, edges = np.array(given), np.array(guilty), [0, 0.01, 0.1, 0.5, 0.9, 0.99, 1]
-    bins = np.digitize(given, edges[1:-1])
-    return [
-        [
-            f"{low} to {high}",
-            inside.sum(),
-            f"{given[inside].mean():.3f}",
-            f"{guilty[inside].mean():.3f}",
-        ]
-        for number, (low, high) in enumerate(pairwise(edges))
-        for inside in [bins == number]
-    ]
-
-
 def play(name: str, folder: Path) -> Runs:
     results = adhoclab.batch(name, folder / name)
     early = results.at_step(15)[["adversary_error", "false_alarm"]].add_suffix(" at 15")
@@ -123,6 +96,48 @@ def compare(runs: Runs) -> None:
     )
 
 
+def shapes(folder: Path) -> None:
+    episodes, rows = adhoclab.batch("shapes", folder / "shapes").episodes, []
+    for size, board in episodes.groupby(episodes["size"].map(str), sort=False):
+        runs = {name: run.steps for name, run in board.groupby("variant", sort=False)}
+        greedy = runs.pop("greedy")
+        rows.append([size, mean(greedy, 1), *(ratio(run, greedy) for run in runs.values())])
+    table(f"Board | `greedy`'s steps | {' | '.join(runs)}", rows)
+
+
+def together(folder: Path) -> None:
+    runs = play("together", folder)
+    rivals = runs["task-uct + prior"], runs["rescuer"]
+    table(
+        "Learner | Steps | Median | Cut short | Of `prior`'s | Of `rescuer`'s",
+        [
+            [name, *steps(run, *rivals)]
+            for name, run in sorted(runs.items(), key=lambda it: it[1].steps.mean())
+        ],
+    )
+
+
+def tracking(folder: Path) -> None:
+    results, keys = (
+        adhoclab.batch("tracking", folder / "tracking"),
+        ["learner.estimator", "variant"],
+    )
+    later = results.steps.query("step >= 30").groupby([*keys, "seed"]).type_error.mean()
+    last = results.episodes.set_index(keys).sort_index().type_error
+    table(
+        "Estimator | Switching, from step 30 | Switching, at the end | Fog, at the end",
+        [
+            [
+                f"`{it}`",
+                mean(later[it, "switching"]),
+                mean(last[it, "switching"]),
+                mean(last[it, "fog"]),
+            ]
+            for it in results.episodes[keys[0]].unique()
+        ],
+    )
+
+
 def main(folder: Path) -> None:
     headline, runs = play("headline", folder), play("leaderboard", folder)
     compare(headline)
@@ -138,7 +153,9 @@ def main(folder: Path) -> None:
         "Adversary | Steps | Median | Cut short | Of `random`'s",
         [[f"`{name}`", *steps(runs[it], runs[floor])] for name, it in adversaries.items()],
     )
-    table("Probability given | Verdicts | Their mean | Share guilty", calibration())
+    shapes(folder)
+    together(folder)
+    tracking(folder)
 
 
 if __name__ == "__main__":

@@ -103,14 +103,16 @@ class Episode(Roster[View], ABC):
         self._check_running()
         yield
         self.views = self.look()
-        self._welcome()
         self._take_stock()
         if not self.running:
             self._collect()  # so that the last row is the final state
 
     def hand_over(self, seat: int, policy: Policy[View]) -> None:
         """Start a seat's new policy, whose class is the truth that beliefs are now held against."""
-        self._start(seat, policy, self.views[seat])
+        policy.start(self.views[seat])
+        self._policies[seat] = policy
+        if all(effort is not policy.briefing.effort for _, effort in self._efforts):
+            self._efforts.append((self.setup.seats[seat].role, policy.briefing.effort))
         name = f"{type(policy).__module__}:{type(policy).__qualname__}"
         self.setup = self.setup.reseated(seat, replace(self.setup.seats[seat], policy=name))
 
@@ -254,7 +256,8 @@ class Episode(Roster[View], ABC):
     def _welcome(self) -> None:
         while self._newcomers:
             seat, policy = self._newcomers.popitem()
-            self._start(seat, policy, self.views[seat])
+            policy.start(self.views[seat])
+            self._policies[seat] = policy
 
     def _check_running(self) -> None:
         if self._playing:

@@ -55,7 +55,9 @@ class Roster(mesa.Model, Generic[View]):
         was_empty = self.setup.seats[seat].role == Role.ABSENT
         self.setup = self.setup.reseated(seat, who)
         self._policies[seat] = Nobody(self._policies[seat].briefing)
-        self._newcomers[seat] = policy or self._policies[seat]
+        if policy:
+            self._newcomers[seat] = policy
+            self._efforts.append((who.role, policy.briefing.effort))
         if who.role == Role.ABSENT:
             self._unregister(self.players[seat])
         elif was_empty:
@@ -93,9 +95,3 @@ class Roster(mesa.Model, Generic[View]):
             self._player_set.remove(agent)
         elif agent in self._visitors:
             self._visitors.remove(agent)
-
-    def _start(self, seat: int, policy: Policy[View], view: View) -> None:
-        policy.start(view)
-        self._policies[seat] = policy
-        if all(effort is not policy.briefing.effort for _, effort in self._efforts):
-            self._efforts.append((self.setup.seats[seat].role, policy.briefing.effort))

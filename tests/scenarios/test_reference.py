@@ -74,9 +74,10 @@ def test_the_reference_matches_the_schema():
 
 
 def test_the_examples_load_and_meet_their_expectations():
-    plain, scripted = re.findall(r"```toml\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
+    plain, scripted, changing = re.findall(r"```toml\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)
     assert load_scenario(tomllib.loads(plain)).teammates.count == 3
     assert check_scenario(load_scenario(tomllib.loads(scripted))).endswith("met by step 5")
+    assert check_scenario(load_scenario(tomllib.loads(changing))).endswith("met by step 1")
 
 
 @pytest.mark.parametrize(

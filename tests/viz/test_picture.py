@@ -310,8 +310,9 @@ def test_an_agent_crossing_the_edge_of_a_torus_is_on_both_sides(recorded, view):
 
 
 def test_roles_differ_in_shape_as_well_as_colour():
-    shapes, colours = zip(*(style.TOKENS[role] for role in Role), strict=True)
-    assert len(set(shapes)) == len(set(colours)) == len(Role)
+    drawn = set(Role) - {Role.ABSENT}
+    shapes, colours = zip(*(style.TOKENS[role] for role in drawn), strict=True)
+    assert len(set(shapes)) == len(set(colours)) == len(drawn)
 
 
 def test_any_description_is_drawn_on_its_own_line(recorded, view):
