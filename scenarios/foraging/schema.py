@@ -8,10 +8,10 @@ from pydantic import AfterValidator, Field, model_validator
 from adhoclab.agents.options import SearchOptions
 from adhoclab.scenarios import schema
 from adhoclab.scenarios.foraging import names
+from adhoclab.scenarios.foraging.changes import MAX_CHANGES, Change, latecomers, require_possible
 from adhoclab.scenarios.foraging.scripted import (
     ITEMS,
     WALL,
-    Change,
     ForagingExpectation,
     PlacedForager,
     require_reachable,
@@ -24,7 +24,6 @@ from adhoclab.sim.settings import AnyCase, EachOnce, Fraction, Section, Share
 MAX_ITEMS = 2000
 MAX_DISTANCE_ENTRIES = 500_000_000  # cells × items × planners, at three bytes each
 MAX_HYPOTHESES = 20_000_000  # held by all planners together, at under a hundred bytes each
-MAX_CHANGES = 1000
 MAX_WEIGHT = 4  # an item has four sides, and a level is at most 1
 LEADERS = ("l1", "l2")
 PUBLISHED = (*LEADERS, "l3", "l4", "f1", "f2")
@@ -168,8 +167,8 @@ class ForagingScenario(ScriptedScenario):
     @property
     def latecomers(self) -> list[int]:
         """The seats of the map's agents that start off the board."""
-        first = {it.agent: it.event for it in sorted(self.changes, key=lambda it: it.step)[::-1]}
-        return [seat for seat, letter in enumerate(self.placed) if first.get(letter) == "arrive"]
+        late = latecomers(self.changes)
+        return [seat for seat, letter in enumerate(self.placed) if letter in late]
 
     def implied(self) -> Iterator[Implied]:
         yield from super().implied()
@@ -211,19 +210,7 @@ class ForagingScenario(ScriptedScenario):
 
     @model_validator(mode="after")
     def _changes_can_happen(self) -> Self:
-        """Chance aside, which makes an event lapse if it has come first."""
-        away = {list(self.placed)[seat] for seat in self.latecomers}
-        roles = {letter: agent.role for letter, agent in self.placed.items()}
-        for number, it in sorted(enumerate(self.changes, 1), key=lambda pair: pair[1].step):
-            if not it.agent:
-                continue
-            role, is_move = roles[it.agent], it.event in ("leave", "arrive")
-            if role == "learner" or (role == "adversary" and not is_move):
-                raise ValueError(f"changes[{number}]: {it.agent} cannot {it.event}, as the {role}")
-            if (it.agent in away) != (it.event == "arrive"):
-                where = "off" if it.agent in away else "on"
-                raise ValueError(f"changes[{number}]: {it.agent} is {where} the board at that step")
-            away ^= {it.agent} if is_move else set()
+        require_possible(self.changes, self.placed, self.teammates.turnover > 0)
         return self
 
     @model_validator(mode="after")

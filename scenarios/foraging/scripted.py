@@ -4,10 +4,10 @@ from collections.abc import Iterator, Mapping
 from string import ascii_lowercase, digits
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import model_validator
 
 from adhoclab.scenarios.drawing import Drawing, Point
-from adhoclab.scenarios.schema import MAX_STEPS, TypeName
+from adhoclab.scenarios.schema import TypeName
 from adhoclab.scenarios.scripted import AgentLetter, Expectation, ItemLetter, Placed, belief
 from adhoclab.sim.foraging.setup import ACTION_NAMES
 from adhoclab.sim.settings import AnyCase, Share
@@ -19,7 +19,7 @@ WALL = "#"
 ITEMS = ascii_lowercase + digits
 _ACTIONS = {name: number for number, name in enumerate(ACTION_NAMES)}
 _ACTIONS["stay"] = _ACTIONS["load"]
-_TRAITS = "type", "level", "radius", "angle"
+TRAITS = "type", "level", "radius", "angle"
 
 
 class Traits(Placed):
@@ -43,26 +43,9 @@ class PlacedForager(Traits):
 
     @model_validator(mode="after")
     def _suits_its_role(self) -> Self:
-        given = [key for key in _TRAITS if getattr(self, key)]
+        given = [key for key in TRAITS if getattr(self, key)]
         if given and self.role != "teammate":
             raise ValueError(f"{given[0]} is for teammates; set the {self.role} in [{self.role}]")
-        return self
-
-
-class Change(Traits):
-    step: int = Field(ge=1, le=MAX_STEPS)
-    """It happens once this many steps have been played."""
-    event: Annotated[Literal["leave", "arrive", "switch", "betray"], AnyCase]
-    """An agent whose first event is `arrive` starts off the board."""
-    agent: AgentLetter | None = None
-    """Left out, it is a teammate drawn at random or, to arrive, the first empty seat."""
-
-    @model_validator(mode="after")
-    def _suits_its_event(self) -> Self:
-        unused = {"arrive": (), "switch": ("facing",), "betray": (*_TRAITS, "facing")}
-        for key in unused.get(self.event, (*_TRAITS, "facing", "script")):
-            if getattr(self, key):
-                raise ValueError(f"{key} means nothing to the event {self.event}")
         return self
 
 

@@ -9,10 +9,11 @@ import numpy as np
 from adhoclab.agents.basic import Scripted
 from adhoclab.scenarios.builder import seated
 from adhoclab.scenarios.drawing import Point
+from adhoclab.scenarios.foraging.changes import Change
 from adhoclab.scenarios.foraging.floor import floor_of, rooms_of
 from adhoclab.scenarios.foraging.roster import forager
 from adhoclab.scenarios.foraging.schema import ForagingScenario
-from adhoclab.scenarios.foraging.scripted import Change, PlacedForager, Traits
+from adhoclab.scenarios.foraging.scripted import PlacedForager, Traits
 from adhoclab.sim.arrays import Ints, ints
 from adhoclab.sim.foraging.model import ForagingModel
 from adhoclab.sim.foraging.setup import Forager

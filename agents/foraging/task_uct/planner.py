@@ -20,6 +20,8 @@ LONGEST = 120  # steps in a future
 MARGIN, SLACK = 1.2, 8  # by how much the horizon exceeds the steps that are expected to be left
 MEMORY = 0.6  # the weight of earlier steps' searches
 TRUST = 0.35  # in the rule of thumb's costs, beside the search
+# Where it needs help, a few long futures say little: each turns on who happens to meet whom.
+LONGEST_IF_AIDED, TRUST_IF_AIDED = 50, 2.0
 LOYALTY = 0.03  # the share of the steps left that another item must save, or it would dither
 _MAX_DRAWS = 100_000
 
@@ -30,6 +32,7 @@ class TaskUct(Walker):
     def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
         self.estimator, budget = briefing.estimator, briefing.options
+        self.level = budget.level
         self.allowance = max(budget.iterations * budget.depth // ERRANDS, 1)  # steps for each
         most = self._draws(SLACK) * ERRANDS
         options = SearchOptions(iterations=1, depth=LONGEST, discount=1)
@@ -44,7 +47,9 @@ class TaskUct(Walker):
     def choose(self, view: ForagingView) -> int:
         if not view.state.left[0]:
             return NO_ITEM
-        horizon = min(int(MARGIN * self.steps_left) + SLACK, LONGEST, self.allowance)
+        is_aided = (view.weights[view.present] > self.level).any()
+        longest, trust = (LONGEST_IF_AIDED, TRUST_IF_AIDED) if is_aided else (LONGEST, TRUST)
+        horizon = min(int(MARGIN * self.steps_left) + SLACK, longest, self.allowance)
         draws = self._draws(horizon)
         self.search.budget = self.search.budget._replace(iterations=draws * ERRANDS)
         with self.briefing.effort.timed():
@@ -56,7 +61,7 @@ class TaskUct(Walker):
         root = self.search.statistics()
         self.statistics, self.steps_left = _by_first_move(root, errands), -root["values"].max()
         leaning = LOYALTY * min(self.steps_left, LONGEST) * (errands.shortlist == self.target)
-        leaning -= TRUST * errands.first_costs
+        leaning -= trust * errands.first_costs
         scores = self._pooled(root["values"], errands.shortlist) + leaning.repeat(2)
         rank, self.sideways = divmod(int(scores.argmax()), 2)
         return int(errands.shortlist[rank])

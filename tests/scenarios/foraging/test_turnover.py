@@ -169,7 +169,10 @@ def test_an_environment_ignores_the_action_of_an_empty_seat():
     [
         ([(1, "L", "leave")], "L cannot leave, as the learner"),
         ([(1, "A", "leave"), (2, "A", "switch")], r"changes\[2\]: A is off the board"),
-        ([(1, "A", "switch"), (2, "A", "arrive")], "A is on the board"),
+        ([(1, "B", "leave"), (1, "A", "switch"), (2, "A", "arrive")], "A is on the board"),
+        ([(1, "A", "betray"), (2, "A", "switch")], "A cannot switch, as the adversary"),
+        ([(1, "A", "switch"), (1, "A", "leave")], "A has another event at step 1"),
+        ([(1, "A", "leave"), (1, None, "arrive")], "no seat is empty by then"),
         ([(1, "Z", "leave")], "'Z' is not on the map"),
         ([(1, "A", "leave", "l1")], "type means nothing to the event leave"),
     ],
