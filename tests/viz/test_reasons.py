@@ -36,7 +36,7 @@ def test_a_pickup_clears_an_agent_by_oeatas_own_figures(recorded, view):
 
 
 def test_bayes_says_why_it_suspects_the_adversary(recorded, view):
-    viewer = view(source := recorded("foraging-best", 15)).at(15)
+    viewer = view(source := recorded("foraging-best", 15, adversary__policy="random")).at(15)
     (seat,) = source.setup.seats_of(Role.ADVERSARY)
     minds = [frame.minds[viewer.instant.learner] for frame in viewer.playback.buffer.frames]
     rises = [new["adversary"][seat] - old["adversary"][seat] for old, new in pairwise(minds)]
