@@ -42,3 +42,13 @@ def test_bayes_says_why_it_suspects_the_adversary(recorded, view):
     rises = [new["adversary"][seat] - old["adversary"][seat] for old, new in pairwise(minds)]
     assert f"Why: at step {np.argmax(rises) + 1}, agent {seat} " in viewer.words()
     assert any("away from every likely target" in each.words for each in viewer.instant.reasons)
+
+
+def test_comings_and_goings_are_told_and_a_switch_is_a_secret(recorded, view):
+    viewer = view(recorded("changing-places", 14)).at(13)
+    assert all(words in viewer.words() for words in ("A left", "B arrived"))
+    assert viewer.instant.present == [1, 2]
+    viewer = view(recorded("turncoat", 10)).at(9)
+    assert "A turned" in viewer.words()
+    viewer.playback.look.truth = False
+    assert "turned" not in viewer.at(10).words()
