@@ -23,6 +23,7 @@ TRUST = 0.35  # in the rule of thumb's costs, beside the search
 # Where it needs help, a few long futures say little: each turns on who happens to meet whom.
 LONGEST_IF_AIDED, TRUST_IF_AIDED = 50, 2.0
 LOYALTY = 0.03  # the share of the steps left that another item must save, or it would dither
+_FORESEEABLE = 1.5 * LONGEST
 _MAX_DRAWS = 100_000
 
 
@@ -61,6 +62,8 @@ class TaskUct(Walker):
         root = self.search.statistics()
         self.statistics, self.steps_left = _by_first_move(root, errands), -root["values"].max()
         leaning = LOYALTY * min(self.steps_left, LONGEST) * (errands.shortlist == self.target)
+        if not is_aided:  # the less of the episode a future covers, the more its value is noise
+            trust *= max(self.steps_left / _FORESEEABLE, 1) ** 3
         leaning -= trust * errands.first_costs
         scores = self._pooled(root["values"], errands.shortlist) + leaning.repeat(2)
         rank, self.sideways = divmod(int(scores.argmax()), 2)
