@@ -13,10 +13,10 @@ from adhoclab.scenarios.foraging.schema import ForagingScenario
 from adhoclab.scenarios.foraging.scripted import ITEMS
 from adhoclab.sim.arrays import Bools
 from adhoclab.sim.errors import BadInputError
+from adhoclab.sim.foraging.rules import ROUNDING
 from adhoclab.sim.foraging.setup import Forager, Item
 
 _TEAMS_TO_TRY = 200
-_ROUNDING = 1e-9
 
 Team = tuple[Forager, ...]
 
@@ -40,7 +40,7 @@ def weigh(
             weight = given.get(point, low + (high - low) * share)
             # A map may show a team failing at what a learner would have lifted.
             if weight > (scenario.learner.level if point in given else strongest):
-                most = _most_lifted(team, point, floor) + _ROUNDING
+                most = _most_lifted(team, point, floor) + ROUNDING
                 if given.get(point, low) > most:
                     break
                 weight = weight if weight <= most else low + (most - low) * rng.random()
