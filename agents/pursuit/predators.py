@@ -2,13 +2,15 @@
 
 from typing import NamedTuple
 
-from adhoclab.agents.pursuit.scene import FAR, PursuitScene, is_taken, nearest_side, prey_of
+from adhoclab.agents.pursuit.atlas import FAR
+from adhoclab.agents.pursuit.scene import PursuitScene, is_blocked, nearest_side, prey_of
 from adhoclab.agents.pursuit.steering import NO_WAY, shortest_path, straight_for
 from adhoclab.agents.pursuit.stochastic import circle, waver
 from adhoclab.agents.types.compiled import BY_CHANCE
 from adhoclab.agents.types.guesses import Guess
 from adhoclab.sim.arrays import Floats
-from adhoclab.sim.compiled import inlined
+from adhoclab.sim.compiled import inlined, natural
+from adhoclab.sim.grid import beside
 from adhoclab.sim.pursuit.rules import MOVES, STAY
 from adhoclab.sim.rng import pick
 
@@ -76,10 +78,10 @@ def _press(scene: PursuitScene, seat: int) -> int:
 @inlined
 def _free_side(scene: PursuitScene, seat: int) -> int:
     """The prey's nearest free neighbour."""
-    neighbours, prey, taken = scene.board.grid.neighbours, prey_of(scene), 0
+    prey, taken = prey_of(scene), 0
     for side in range(MOVES):
-        taken |= is_taken(scene, neighbours[prey, side]) << side
-    return int(neighbours[prey, nearest_side(scene, seat, taken)[0]])
+        taken |= is_blocked(scene, prey, side) << side
+    return beside(scene.board.grid, prey, nearest_side(scene, seat, taken)[0])
 
 
 @inlined
@@ -94,7 +96,7 @@ def _assigned_side(scene: PursuitScene, seat: int) -> int:
             chooser, choice = predator if leads else chooser, side if leads else choice
             furthest = away if leads else furthest
         if chooser == seat:
-            return int(scene.board.grid.neighbours[prey_of(scene), choice])
+            return beside(scene.board.grid, prey_of(scene), choice)
         assigned |= 1 << chooser
         claimed |= 1 << choice
 
@@ -103,7 +105,7 @@ def _assigned_side(scene: PursuitScene, seat: int) -> int:
 def _nearest_post(scene: PursuitScene, seat: int, task: int) -> int:
     nearest, least = 0, FAR
     for post in range(scene.board.posts.shape[2]):
-        away = scene.atlas.to_post[task, scene.bearings[seat], post]
+        away = _to_post(scene, seat, task, post)
         nearest, least = post if away < least else nearest, min(away, least)
     return int(scene.board.posts[task, prey_of(scene), nearest])
 
@@ -113,7 +115,7 @@ def _vacant_post(scene: PursuitScene, seat: int, task: int) -> int:
     """The post whose nearest other predator is furthest from it; on a tie, the nearer to hand."""
     vacant, best = 0, -FAR
     for post in range(scene.board.posts.shape[2]):
-        away = scene.atlas.to_post[task, scene.bearings[seat], post]
+        away = _to_post(scene, seat, task, post)
         score = _cover(scene, seat, task, post) * len(scene.board.grid.x) - away
         vacant, best = post if score > best else vacant, max(score, best)
     return int(scene.board.posts[task, prey_of(scene), vacant])
@@ -124,6 +126,11 @@ def _cover(scene: PursuitScene, seat: int, task: int, post: int) -> int:
     """How far a post is from the nearest predator but this one."""
     least = FAR
     for other in range(len(scene.bearings)):
-        away = scene.atlas.to_post[task, scene.bearings[other], post]
+        away = _to_post(scene, other, task, post)
         least = min(least, FAR if other == seat else away)
     return least
+
+
+@inlined
+def _to_post(scene: PursuitScene, seat: int, task: int, post: int) -> int:
+    return int(scene.atlas.to_post[natural(task), natural(scene.bearings[seat]), post])

@@ -1,31 +1,23 @@
-"""A position as predators reason about it, laid out so that most questions are one look-up."""
+"""A position as predators reason about it."""
 
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from adhoclab.agents.pursuit.atlas import Atlas, gap, make_atlas
 from adhoclab.agents.types.guesses import Guesses, GuessFormat
-from adhoclab.sim.arrays import Bools, Floats, Ints, frozen, ints
-from adhoclab.sim.compiled import inlined
-from adhoclab.sim.grid import AGENT, EMPTY, Point
+from adhoclab.sim.arrays import Bools, Floats, Ints
+from adhoclab.sim.compiled import inlined, natural
+from adhoclab.sim.grid import AGENT, EMPTY, beside
 from adhoclab.sim.pursuit import rules
-from adhoclab.sim.pursuit.rules import ACTIONS, MOVES, OFFSETS, Board, HiddenState
+from adhoclab.sim.pursuit.rules import ACTIONS, MOVES, Board, HiddenState
 from adhoclab.sim.rng import Stream, below
 
-FAR = 1 << 24
 LEVELS = 3  # a step lengthens the best path through it by 0, 1 or 2
 REACH = 5  # Q-learning tells gaps to the prey apart up to this size, on any board
 OFFSET_COUNT = (2 * REACH + 1) ** 2
 FORMAT = GuessFormat()
-
-
-class Atlas(NamedTuple):
-    """Distances by bearing, which is the cell that a predator would be on if the prey were on 0."""
-
-    to_post: Ints  # [task, bearing, post]
-    to_side: Ints  # [bearing, set of sides ruled out]: the least distance × MOVES + its side
 
 
 class Fringe(NamedTuple):
@@ -42,7 +34,7 @@ class PursuitScene(NamedTuple):
     atlas: Atlas
     present: Ints  # [seat]
     cells: Ints  # [seat]
-    bearings: Ints  # [predator]
+    bearings: Ints  # [predator]: from the prey
     hidden: HiddenState
     fringe: Fringe
     caught: Bools  # [1]
@@ -98,10 +90,10 @@ class PursuitScene(NamedTuple):
 
 
 def make_scene(board: Board, cells: Ints, stream: Stream) -> PursuitScene:
-    grid, area = board.grid, len(board.grid.x)
+    area, size = len(board.grid.x), (board.grid.width, board.grid.height)
     return PursuitScene(
         board=board,
-        atlas=_atlas((grid.width, grid.height), tuple(map(tuple, board.posts[:, 0].tolist()))),
+        atlas=make_atlas(size, tuple(map(tuple, board.posts[:, 0].tolist()))),
         present=cells,
         cells=cells.copy(),
         bearings=np.zeros(len(cells) - 1, np.int32),
@@ -119,27 +111,11 @@ def make_scene(board: Board, cells: Ints, stream: Stream) -> PursuitScene:
     )
 
 
-@lru_cache(maxsize=8)
-def _atlas(size: Point, posts: tuple[tuple[int, ...], ...]) -> Atlas:
-    width, height = size
-    y, x = np.divmod(np.arange(width * height)[:, None], width)
-
-    def distances(to_x: Ints, to_y: Ints) -> Ints:
-        dx, dy = (x - to_x) % width, (y - to_y) % height
-        return ints(np.minimum(dx, width - dx) + np.minimum(dy, height - dy))
-
-    to_post = [distances(cells % width, cells // width) for cells in ints(posts)]
-    sides = distances(*ints(OFFSETS[:MOVES]).T) * MOVES + np.arange(MOVES)
-    ruled_out = np.arange(1 << MOVES)[:, None] >> np.arange(MOVES) & 1
-    to_side = np.where(ruled_out, FAR, sides[:, None]).min(axis=2)
-    return Atlas(frozen(ints(to_post)), frozen(ints(to_side)))
-
-
 @inlined
 def _offset(scene: PursuitScene, seat: int) -> int:
-    dx, dy = rules.gaps(scene.board.grid, prey_of(scene), scene.cells[seat])
-    x, y = max(-REACH, min(dx, REACH)) + REACH, max(-REACH, min(dy, REACH)) + REACH
-    return y * (2 * REACH + 1) + x
+    way = gap(scene.atlas, prey_of(scene), scene.cells[seat])
+    x, y = max(-REACH, min(way.dx, REACH)) + REACH, max(-REACH, min(way.dy, REACH)) + REACH
+    return int(y * (2 * REACH + 1) + x)
 
 
 @inlined
@@ -151,29 +127,28 @@ def take_stock(scene: PursuitScene) -> None:
 
 @inlined
 def _take_bearings(scene: PursuitScene) -> None:
-    grid, prey = scene.board.grid, prey_of(scene)
+    prey = prey_of(scene)
     for seat in range(len(scene.bearings)):
-        x, y = grid.x[scene.cells[seat]] - grid.x[prey], grid.y[scene.cells[seat]] - grid.y[prey]
-        scene.bearings[seat] = wrap(y, grid.height) * grid.width + wrap(x, grid.width)
+        scene.bearings[seat] = gap(scene.atlas, prey, scene.cells[seat]).bearing
 
 
 @inlined
 def prey_of(scene: PursuitScene) -> int:
-    return int(scene.cells[len(scene.bearings)])
+    return natural(scene.cells[natural(len(scene.bearings))])
 
 
 @inlined
 def is_taken(scene: PursuitScene, cell: int) -> bool:
-    return bool(scene.hidden.occupant[cell] != EMPTY)
+    return bool(scene.hidden.occupant[natural(cell)] != EMPTY)
+
+
+@inlined
+def is_blocked(scene: PursuitScene, cell: int, move: int) -> bool:
+    return is_taken(scene, beside(scene.board.grid, cell, move))
 
 
 @inlined
 def nearest_side(scene: PursuitScene, seat: int, ruled_out: int) -> tuple[int, int]:
     """Which side of the prey is nearest, outside a set of them given as bits, and how far."""
-    entry = int(scene.atlas.to_side[scene.bearings[seat], ruled_out])
+    entry = natural(scene.atlas.to_side[natural(scene.bearings[seat]), natural(ruled_out)])
     return entry % MOVES, entry // MOVES
-
-
-@inlined
-def wrap(coordinate: int, side: int) -> int:
-    return coordinate + side * (coordinate < 0) - side * (coordinate >= side)

@@ -2,21 +2,12 @@
 
 import numpy as np
 
-from adhoclab.agents.pursuit.scene import PursuitScene, is_taken, prey_of, wrap
-from adhoclab.agents.pursuit.steering import along_longer_axis
+from adhoclab.agents.pursuit.atlas import at_bearing, gap
+from adhoclab.agents.pursuit.scene import PursuitScene, is_blocked, is_taken, prey_of
 from adhoclab.sim.arrays import Floats
-from adhoclab.sim.compiled import inlined
-from adhoclab.sim.pursuit.rules import (
-    ACTIONS,
-    EAST,
-    MOVES,
-    NORTH,
-    SOUTH,
-    STAY,
-    WEST,
-    gaps,
-    shorter_way,
-)
+from adhoclab.sim.compiled import inlined, natural
+from adhoclab.sim.grid import beside
+from adhoclab.sim.pursuit.rules import ACTIONS, EAST, NORTH, SOUTH, STAY, WEST
 from adhoclab.sim.rng import uniform
 
 BLOCKED_PENALTY = 3
@@ -26,8 +17,8 @@ _DECAY = np.exp(-np.arange(700.0))  # [n]: e^−n, for any n that a board can as
 @inlined
 def waver(scene: PursuitScene, seat: int, goal: int, out: Floats) -> None:
     """`greedy-probabilistic`: most likely the longer axis, and on it the shorter way round."""
-    grid = scene.board.grid
-    dx, dy = gaps(grid, scene.cells[seat], goal)
+    grid, way = scene.board.grid, gap(scene.atlas, scene.cells[seat], goal)
+    dx, dy = way.dx, way.dy
     on_x = _favour(abs(dx) - abs(dy))
     east = _forwards(dx, grid.width, _penalty(scene, seat, WEST) - _penalty(scene, seat, EAST))
     south = _forwards(dy, grid.height, _penalty(scene, seat, NORTH) - _penalty(scene, seat, SOUTH))
@@ -37,21 +28,21 @@ def waver(scene: PursuitScene, seat: int, goal: int, out: Floats) -> None:
 
 @inlined
 def _penalty(scene: PursuitScene, seat: int, move: int) -> int:
-    cell = scene.board.grid.neighbours[scene.cells[seat], move]
+    cell = beside(scene.board.grid, scene.cells[seat], move)
     return BLOCKED_PENALTY * int(is_taken(scene, cell) & (cell != prey_of(scene)))
 
 
 @inlined
-def _forwards(gap: int, side: int, head_start: int) -> float:
+def _forwards(offset: int, side: int, head_start: int) -> float:
     """The chance of going the positive way along one axis."""
-    ahead, behind = gap + side * (gap < 0), side * (gap > 0) - gap
+    ahead, behind = offset + side * (offset < 0), side * (offset > 0) - offset
     return _favour(behind - ahead + head_start)
 
 
 @inlined
 def _favour(lead: int) -> float:
     """The chance of the first of two options, when each is drawn in proportion to e^(2 × score)."""
-    odds = float(_DECAY[2 * abs(lead)])
+    odds = float(_DECAY[natural(2 * abs(lead))])
     return (1 if lead > 0 else odds) / (1 + odds)
 
 
@@ -78,24 +69,18 @@ def circle(scene: PursuitScene, seat: int, widest: int, exactly: bool, out: Floa
 @inlined
 def _add_ring(scene: PursuitScene, seat: int, radius: int, share: float, out: Floats) -> None:
     """Spread some probability over first steps to a ring's free cells, favouring the near."""
-    grid, origin, prey = scene.board.grid, scene.cells[seat], prey_of(scene)
+    atlas, origin, prey = scene.atlas, scene.cells[seat], prey_of(scene)
     east = west = south = north = 0.0
-    for place in range(radius):
-        across, down = radius - place, place
-        for _ in range(MOVES):
-            across, down = -down, across  # a quarter turn
-            is_repeat = (2 * across == -grid.width) | (2 * down == -grid.height)
-            x, y = wrap(grid.x[prey] + across, grid.width), wrap(grid.y[prey] + down, grid.height)
-            dx = shorter_way(x - grid.x[origin], grid.width)
-            dy = shorter_way(y - grid.y[origin], grid.height)
-            is_out = is_repeat | is_taken(scene, y * grid.width + x)
-            weight, move = _DECAY[abs(dx) + abs(dy)] * (not is_out), along_longer_axis(dx, dy)
-            east, west = east + weight * (move == EAST), west + weight * (move == WEST)
-            south, north = south + weight * (move == SOUTH), north + weight * (move == NORTH)
-    east *= not is_taken(scene, grid.neighbours[origin, EAST])
-    west *= not is_taken(scene, grid.neighbours[origin, WEST])
-    south *= not is_taken(scene, grid.neighbours[origin, SOUTH])
-    north *= not is_taken(scene, grid.neighbours[origin, NORTH])
+    for place in range(atlas.ring_starts[radius], atlas.ring_starts[radius + 1]):
+        cell = at_bearing(atlas, prey, atlas.rings[natural(place)])
+        way = gap(atlas, origin, cell)
+        weight, move = _DECAY[natural(way.distance)] * (not is_taken(scene, cell)), way.longer
+        east, west = east + weight * (move == EAST), west + weight * (move == WEST)
+        south, north = south + weight * (move == SOUTH), north + weight * (move == NORTH)
+    east *= not is_blocked(scene, origin, EAST)
+    west *= not is_blocked(scene, origin, WEST)
+    south *= not is_blocked(scene, origin, SOUTH)
+    north *= not is_blocked(scene, origin, NORTH)
     total = east + west + south + north
     weights = (east, west, south, north, 0.0)
     for action in range(ACTIONS):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from adhoclab.sim.arrays import Ints, frozen, frozen_fields, ints, is_frozen
-from adhoclab.sim.compiled import compiled, inlined
+from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.grid import AGENT, EMPTY, Grid, Point, make_grid, move_all
 from adhoclab.sim.pursuit.setup import Task
 from adhoclab.sim.rng import Stream
@@ -67,9 +67,9 @@ def step(board: Board, cells: Ints, hidden: HiddenState, actions: Ints, task: in
 
 @inlined
 def is_caught(board: Board, cells: Ints, occupant: Ints, task: int) -> bool:
-    caught = True
+    caught, prey = True, natural(cells[PREY])
     for post in range(board.posts.shape[2]):
-        caught &= occupant[board.posts[task, cells[PREY], post]] == AGENT
+        caught &= occupant[natural(board.posts[natural(task), prey, post])] == AGENT
     return bool(caught)
 
 
@@ -95,10 +95,3 @@ def gaps(grid: Grid, origin: int, goal: int) -> tuple[int, int]:
 @inlined
 def shorter_way(gap: int, side: int) -> int:
     return gap - side * (2 * gap > side) + side * (2 * gap <= -side)
-
-
-@inlined
-def distance(grid: Grid, origin: int, goal: int) -> int:
-    """Manhattan distance on the torus."""
-    dx, dy = abs(grid.x[goal] - grid.x[origin]), abs(grid.y[goal] - grid.y[origin])
-    return int(min(dx, grid.width - dx) + min(dy, grid.height - dy))
