@@ -77,13 +77,13 @@ def ranked_item(scene: ForagingScene, costs: Floats, rank: int) -> int:
 
 
 @inlined
-def sideways_first(scene: ForagingScene, me: int, item: int) -> bool:
-    """Whether to close the east-west gap first: to arrive facing the item, and near the next."""
+def sideways_cost(scene: ForagingScene, me: int, item: int) -> float:
+    """The extra steps of closing the east-west gap first: in turning, and to the next item."""
     state, grid, steps = scene.state, scene.board.grid, scene.distances.steps
     here, goal = natural(state.cells[me]), natural(scene.board.item_cells[item])
     dx, dy = grid.x[goal] - grid.x[here], grid.y[goal] - grid.y[here]
     if dx == 0 or dy == 0:
-        return bool(dx == 0)
+        return 0.0
     after_sideways = beside(grid, goal, NORTH if dy > 0 else SOUTH)
     after_upright = beside(grid, goal, WEST if dx > 0 else EAST)
     onward_sideways = onward_upright = int(UNREACHABLE)
@@ -93,4 +93,4 @@ def sideways_first(scene: ForagingScene, me: int, item: int) -> bool:
             onward_sideways = min(onward_sideways, steps[other, after_sideways])
             onward_upright = min(onward_upright, steps[other, after_upright])
     extra_turns = int(abs(dy) == 1) - int(abs(dx) == 1)
-    return ONWARD * (onward_sideways - onward_upright) + extra_turns < 0
+    return ONWARD * (onward_sideways - onward_upright) + extra_turns

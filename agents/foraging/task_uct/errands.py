@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adhoclab.agents.foraging.distances import DistanceTable, mask_to, one_of
-from adhoclab.agents.foraging.task_uct.appraisal import cost_items, ranked_item, sideways_first
+from adhoclab.agents.foraging.task_uct.appraisal import cost_items, ranked_item, sideways_cost
 from adhoclab.agents.foraging.walking import retarget_as
 from adhoclab.agents.search import Budget, Tree, advance, begin, is_over, search
 from adhoclab.agents.types.futures import Future
@@ -39,15 +39,15 @@ class Errands(NamedTuple):
     future: Future
     horizon: int  # steps after which the rest is estimated
     shortlist: Ints  # [rank]: the items on offer in the present
-    first_costs: Floats  # [rank]: theirs, by the rule of thumb
-    first_moves: Ints  # [errand]: how each of those errands starts
+    first_costs: Floats  # [errand]: by the rule of thumb
+    first_moves: Ints  # [errand]: how each starts
     steps: Ints  # [1]: imagined in all
     costs: Floats  # [item]: scratch
 
     @classmethod
     def of(cls, future: Future, horizon: int) -> "Errands":
         shortlist, first_moves = np.zeros(SHORTLIST, np.int32), np.zeros(ERRANDS, np.int32)
-        first_costs, costs = np.zeros(SHORTLIST), np.zeros(len(future.scene.board.weights))
+        first_costs, costs = np.zeros(ERRANDS), np.zeros(len(future.scene.board.weights))
         return cls(future, horizon, shortlist, first_costs, first_moves, ints([0]), costs)
 
     def begin(self, draw: int) -> None:
@@ -66,7 +66,7 @@ class Errands(NamedTuple):
                 self.costs[state.items[place]] = 0
             _appraise(future, self.costs)
             item = ranked_item(scene, self.costs, rank)
-            sideways = sideways_first(scene, seat, item) != flipped
+            sideways = (sideways_cost(scene, seat, item) < 0) != flipped
         while future.elapsed[0] < self.horizon and is_present(state, item) and move != LOAD:
             move = approach(scene.distances, board, state, seat, item, sideways, stream)
             if future.elapsed[0] == 0:
@@ -105,7 +105,10 @@ def _draw_up_shortlist(errands: Errands) -> None:
         cost_items(future.scene, future.seat, errands.costs)
     for rank in range(SHORTLIST):
         item = errands.shortlist[rank] = ranked_item(future.scene, errands.costs, min(rank, 1))
-        errands.first_costs[rank] = errands.costs[item] / _SHORTLIST_DRAWS
+        cost = errands.costs[item] / _SHORTLIST_DRAWS
+        extra = sideways_cost(future.scene, future.seat, item)
+        errands.first_costs[2 * rank] = cost + max(-extra, 0.0)
+        errands.first_costs[2 * rank + 1] = cost + max(extra, 0.0)
 
 
 @compiled

@@ -16,28 +16,22 @@ from adhoclab.sim.foraging.rules import ACTIONS, NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.grid import EMPTY
 
-LONGEST = 120  # steps in a future
+LONGEST = 50  # steps in a future
 MARGIN, SLACK = 1.2, 8  # by how much the horizon exceeds the steps that are expected to be left
 MEMORY = 0.6  # the weight of earlier steps' searches
-TRUST = 0.35  # in the rule of thumb's costs, beside the search
-# Where it needs help, a few long futures say little: each turns on who happens to meet whom.
-LONGEST_IF_AIDED, TRUST_IF_AIDED = 50, 2.0
-LOYALTY = 0.03  # the share of the steps left that another item must save, or it would dither
-_FORESEEABLE = 1.5 * LONGEST
+NOISE = 0.4  # a future's variance for each step that is left, as a share of the rule of thumb's
+LOYALTY = 2.0  # taken off the present target's cost, or it would dither
 _MAX_DRAWS = 100_000
 
 
 class TaskUct(Walker):
-    """Spends the `iterations` × `depth` steps of its budget on paired futures, played out."""
+    """Spends the `iterations` × `depth` steps of its budget on paired futures."""
 
     def __init__(self, briefing: ModelBriefing) -> None:
         super().__init__(briefing)
         self.estimator, budget = briefing.estimator, briefing.options
-        self.level = budget.level
         self.allowance = max(budget.iterations * budget.depth // ERRANDS, 1)  # steps for each
-        most = self._draws(SLACK) * ERRANDS
-        options = SearchOptions(iterations=1, depth=LONGEST, discount=1)
-        options = options.model_copy(update={"iterations": most})
+        options = SearchOptions(iterations=ERRANDS, depth=LONGEST, discount=1)  # a node for each
         self.search = Search(options, ERRANDS, self.rng, paired=True, plies=1)
         self.imagination = Imagination(briefing, briefing.models.guided, paired=True)
         self.steps_left = float(LONGEST)
@@ -48,10 +42,8 @@ class TaskUct(Walker):
     def choose(self, view: ForagingView) -> int:
         if not view.state.left[0]:
             return NO_ITEM
-        is_aided = (view.weights[view.present] > self.level).any()
-        longest, trust = (LONGEST_IF_AIDED, TRUST_IF_AIDED) if is_aided else (LONGEST, TRUST)
-        horizon = min(int(MARGIN * self.steps_left) + SLACK, longest, self.allowance)
-        draws = self._draws(horizon)
+        horizon = min(int(MARGIN * self.steps_left) + SLACK, LONGEST, self.allowance)
+        draws = min(self.allowance // horizon, _MAX_DRAWS)
         self.search.budget = self.search.budget._replace(iterations=draws * ERRANDS)
         with self.briefing.effort.timed():
             simulator = self.imagination.of(view, self.estimator.sample(min(draws, MAX_SAMPLES)))
@@ -61,16 +53,12 @@ class TaskUct(Walker):
         self.briefing.effort.simulated_steps += int(errands.steps[0])
         root = self.search.statistics()
         self.statistics, self.steps_left = _by_first_move(root, errands), -root["values"].max()
-        leaning = LOYALTY * min(self.steps_left, LONGEST) * (errands.shortlist == self.target)
-        if not is_aided:  # the less of the episode a future covers, the more its value is noise
-            trust *= max(self.steps_left / _FORESEEABLE, 1) ** 3
-        leaning -= trust * errands.first_costs
-        scores = self._pooled(root["values"], errands.shortlist) + leaning.repeat(2)
+        costs = errands.first_costs - LOYALTY * (errands.shortlist == self.target).repeat(2)
+        # Shrinkage: the noisier the mean of the futures, the more the rule of thumb counts.
+        trust = NOISE * self.steps_left / draws
+        scores = self._pooled(root["values"], errands.shortlist) - trust * costs
         rank, self.sideways = divmod(int(scores.argmax()), 2)
         return int(errands.shortlist[rank])
-
-    def _draws(self, horizon: int) -> int:
-        return min(max(self.allowance // horizon, 1), _MAX_DRAWS)
 
     def _pooled(self, values: Floats, shortlist: Ints) -> Floats:
         """A moving average over the steps of one walk, of how each errand compares to the rest."""
