@@ -1,10 +1,8 @@
 """Every pursuit learner on the same seeds of the 10×10 board, beside the floor and the ceiling.
 
-python benchmarks/pursuit_learners.py [EPISODES]
-python benchmarks/pursuit_learners.py gap
+python benchmarks/pursuit_learners.py
 """
 
-import sys
 from typing import Any
 
 import numpy as np
@@ -16,7 +14,7 @@ from adhoclab.scenarios.pursuit.schema import CLASSIC_TYPES
 Results = list[dict[str, Any]]
 
 TASK_EPISODES = 1000
-GAP_SEEDS = range(10_000, 10_500)
+CLASSIC_SEEDS = range(10_000, 10_300)
 TRAINING = (0, 100, 1000, 10_000)
 
 
@@ -44,28 +42,16 @@ def ratio(top: np.ndarray, bottom: np.ndarray) -> str:
     return f"{value:.2f} ± {margin(top - value * bottom) / bottom.mean():.2f}"
 
 
-def classic(episodes: int) -> None:
-    print("| Teammates | `random` | A fourth | `q-learning` | `ol` | `plastic` | `oracle` |")
-    print("|---" * 7 + "|")
+def classic() -> None:
+    titles = "`random` | A fourth | `q-learning` | `ol` | `plastic` | `oracle` | Their ratio"
+    print(f"| Teammates | {titles} |\n{'|---' * 8}|")
     for name in CLASSIC_TYPES:
         team = {"teammates.types": [name], "max_steps": 1000}
         steps = [
-            column(play("pursuit", {**team, "learner.policy": policy}, range(episodes)), "steps")
+            column(play("pursuit", {**team, "learner.policy": policy}, CLASSIC_SEEDS), "steps")
             for policy in ("random", name, "q-learning", "ol", "plastic", "oracle")
         ]
-        print(f"| `{name}` | {' | '.join(map(mean, steps))} |", flush=True)
-
-
-def gap() -> None:
-    """Only `plastic` and `oracle`, which need many episodes to be told apart."""
-    print("| Teammates | `plastic` | `oracle` | Ratio |\n|---|---|---|---|")
-    for name in CLASSIC_TYPES:
-        team = {"teammates.types": [name], "max_steps": 1000}
-        steps = [
-            column(play("pursuit", {**team, "learner.policy": policy}, GAP_SEEDS), "steps")
-            for policy in ("plastic", "oracle")
-        ]
-        print(f"| `{name}` | {' | '.join(map(mean, steps))} | {ratio(*steps)} |", flush=True)
+        print(f"| `{name}` | {' | '.join(map(mean, steps))} | {ratio(*steps[-2:])} |", flush=True)
 
 
 def hidden_task() -> None:
@@ -83,9 +69,6 @@ def hidden_task() -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1:] == ["gap"]:
-        gap()
-    else:
-        hidden_task()
-        print()
-        classic(int(sys.argv[1]) if sys.argv[1:] else 500)
+    hidden_task()
+    print()
+    classic()
