@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from adhoclab.sim.arrays import Fields, Ints, frozen, ints
+from adhoclab.sim.arrays import Fields, Floats, Ints, frozen, ints
 from adhoclab.sim.foraging import rules
 from adhoclab.sim.foraging.setup import Forager, ForagingSetup, Parameters
 from adhoclab.sim.foraging.view import UNSEEN, ForagingView
@@ -66,9 +66,9 @@ class Food(Collectable):
         if not (isinstance(weight, Real) and 0 <= weight < math.inf):
             raise ValueError(f"a weight is a finite number from 0, not {weight!r}")
         with self.model.editing():
-            board, weights = self.model.board, self.model.board.weights.copy()
+            weights = self.model.board.weights.copy()
             weights[self._item] = weight
-            self.model.board = rules.make_board(board.grid, board.item_cells, weights)
+            self.model.set_items(self.model.board.item_cells, weights)
 
 
 def opening(setup: ForagingSetup) -> ForagingView:
@@ -93,6 +93,7 @@ class ForagingModel(GridEpisode[ForagingView]):
     ) -> None:
         start = opening(setup)
         self.board, self.state = start.board, start.state.copy()
+        self._items: Fields = {}
         learners = setup.seats_of(Role.LEARNER)
         self._in_fog = [seat for seat in learners if min(setup.seats[seat].parameters[1:]) < 1]
         super().__init__(setup, policies, seed)
@@ -125,9 +126,14 @@ class ForagingModel(GridEpisode[ForagingView]):
         if isinstance(piece, Food):
             cells = self.board.item_cells.copy()
             cells[piece.item] = new
-            self.board = rules.make_board(self.layout, cells, self.board.weights)
+            self.set_items(cells, self.board.weights)
         else:
             self.state.cells[piece.seat] = new
+
+    def set_items(self, cells: Ints, weights: Floats) -> None:
+        """The set-up has them as they were, so frames hold them from now on."""
+        self.board = rules.make_board(self.layout, cells, weights)
+        self._items = {"item_positions": self.layout.points(cells), "weights": self.board.weights}
 
     def admit(self, seat: int, who: Any) -> None:
         state, roles = self.state, (self.setup.seats[seat].role, who.role)
@@ -168,7 +174,7 @@ class ForagingModel(GridEpisode[ForagingView]):
         watched = (transition.before.state.cells != UNSEEN) & (
             transition.after.state.cells != UNSEEN
         )
-        return replace(transition, actions=frozen(np.where(watched, transition.actions, UNSEEN)))
+        return replace(transition, actions=frozen(np.where(watched, transition.actions, NO_ACTION)))
 
     def apply(self, actions: Ints) -> float:
         if NO_ACTION in actions.tolist():
@@ -189,4 +195,5 @@ class ForagingModel(GridEpisode[ForagingView]):
             "facing": view.state.facing,
             "present": view.present,
             "lifted": view.state.lifted,
+            **self._items,
         }

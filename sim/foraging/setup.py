@@ -1,12 +1,12 @@
 """A foraging episode before its first step."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from adhoclab.sim.arrays import Floats
-from adhoclab.sim.frame import Role, Seat, Setup
+from adhoclab.sim.frame import Frame, Role, Seat, Setup
 
 ACTION_NAMES = ("north", "south", "east", "west", "load")
 
@@ -46,6 +46,14 @@ class ForagingSetup(Setup):
     items: tuple[Item, ...]
     is_open: bool = False
     heaviest: float = 1.0  # no item of any seed weighs more
+
+    def at(self, frame: Frame) -> Self:
+        """It also has the items as they are in the frame, if they were moved or weighed anew."""
+        setup, state = super().at(frame), frame.state
+        if "weights" not in state:
+            return setup
+        places = map(tuple, state["item_positions"].tolist())
+        return replace(setup, items=tuple(map(Item, places, state["weights"].tolist())))
 
     @property
     def levels(self) -> Floats:

@@ -11,7 +11,10 @@ import pytest
 from mesa.discrete_space import CellAgent
 
 import adhoclab
+from adhoclab.scenarios.replay import open_recording
 from adhoclab.sim.foraging.model import Food
+from adhoclab.sim.foraging.setup import Item
+from adhoclab.sim.recording import write_recording
 
 IDLE = {"learner.policy": "random", "learner.estimator": "prior", "adversary.policy": "random"}
 HUNT = {"size": 5, "learner.policy": "greedy"}
@@ -66,6 +69,16 @@ def test_a_weight_takes_effect_and_old_views_stand(room, play):
     room.food[0].weight = 1
     assert play(room, "LN").metrics["reward"] == 1
     assert_agrees(room)
+
+
+def test_a_recording_shows_an_item_as_it_was_changed(room, play, tmp_path):
+    frames = [room.frame()]
+    room.food[1].pos, room.food[1].weight = (3, 2), 0.25
+    frames.append(play(room, "NN"))
+    write_recording(tmp_path / "a.rec", {"world": "foraging"}, 0, room.setup, frames)
+    recording = open_recording(tmp_path / "a.rec")
+    items = [recording.setup.at(frame).items[1] for frame in recording.frames]
+    assert items == [Item((4, 2), 0.5), Item((3, 2), 0.25)]
 
 
 def test_a_moved_and_turned_player_lifts_from_there(room, play):

@@ -54,19 +54,20 @@ class ForagingArtist(Artist):
         return cast(ForagingSetup, instant.setup)
 
     def legend(self, instant: Instant) -> list[Key]:
-        return board.legend(instant, self.setup)
+        return board.legend(instant, self.at(instant))
 
     def events(self, before: Frame, frame: Frame) -> list[Spot]:
         collected = np.flatnonzero(before.state["present"] & ~frame.state["present"])
-        return [self.setup.items[item].position for item in collected]
+        return [self.setup.at(frame).items[item].position for item in collected]
 
     def reasons(self, before: Frame, frame: Frame, learner: int) -> Iterator[Reason]:
         """One line for an agent: of its suspicion, or else of its type."""
-        doubts = list(suspicion.reasons(self.setup, before, frame, learner))
+        setup = self.setup.at(frame)
+        doubts = list(suspicion.reasons(setup, before, frame, learner))
         yield from doubts
-        deed = partial(suspicion.deed, self.setup, before, frame, learner)
+        deed = partial(suspicion.deed, setup, before, frame, learner)
         old, new = before.minds[learner], frame.minds[learner]
-        for reason in of_types_and_tasks(self.setup.at(frame), frame.step, old, new, deed):
+        for reason in of_types_and_tasks(setup, frame.step, old, new, deed):
             is_news = all(reason.seats != doubt.seats for doubt in doubts)
             is_suspect = "adversary" in new and new["adversary"][reason.seats[0]] > SUSPECTED
             if is_news and not is_suspect and reason.change > 0.15:
@@ -120,7 +121,7 @@ class ForagingArtist(Artist):
             lines.append(f"Believed: {'; '.join(filter(None, believed))}")
         if instant.knows(seat):
             lines.append(f"Truth: {_spelled(self.at(instant).seats[seat].parameters)}")
-            if instant.look.truth and (item := board.target(instant, self.setup, seat)):
+            if instant.look.truth and (item := board.target(instant, self.at(instant), seat)):
                 lines[-1] += f"; after the item of {item.weight:.2f} at {[*item.position]}"
         return lines
 
