@@ -26,8 +26,8 @@ class Learner(Wrapper[View]):
             started = cpu_seconds()
             self.estimator.observe(transition)
             self.briefing.effort.estimating += cpu_seconds() - started
-        for seat in self.models.stand_ins(transition.before):
-            if seat not in self.models.stand_ins(transition.after):
+        for seat in self.models.empty_seats(transition.before):
+            if seat not in self.models.empty_seats(transition.after):
                 self.models.meet(seat, transition.after)
                 if self.estimator:
                     self.estimator.meet(seat, transition.after)

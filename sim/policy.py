@@ -16,7 +16,7 @@ from adhoclab.sim.arrays import Fields, Ints
 from adhoclab.sim.compiled import cpu_seconds
 from adhoclab.sim.frame import Setup
 
-NO_ACTION = -1  # that of an empty seat
+NO_ACTION = -1  # that of an empty seat, or one that went unseen
 
 View = TypeVar("View")
 Options = TypeVar("Options", covariant=True)

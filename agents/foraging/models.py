@@ -21,9 +21,9 @@ from adhoclab.sim.arrays import Floats, frozen, ints
 from adhoclab.sim.foraging import rules
 from adhoclab.sim.foraging.rules import ACTIONS, LOAD, MOVES, NO_ITEM
 from adhoclab.sim.foraging.setup import Forager, Item, Parameters
-from adhoclab.sim.foraging.view import UNSEEN, ForagingView
+from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.frame import Role
-from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
+from adhoclab.sim.policy import NO_ACTION, Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
 
 _LONGEST_WAIT = 64  # steps
@@ -77,7 +77,7 @@ class WalkingTeam(PlainTeam):
 class ForagingModels(Models):
     format = FORMAT
     library = (L1, L2, L3, L4, L5, L6, F1, F2, F3, GREEDY, UNIFORM, STATIC, AMBUSHER)
-    guide = GREEDY
+    guide, idler = GREEDY, STATIC
     team_class = WalkingTeam
     has_adversaries = True
     slip = 0.08  # live foragers take detours that the tables don't show
@@ -124,8 +124,8 @@ class ForagingModels(Models):
     def own_guess(self, kind: int, *, honest: bool) -> Guesses:
         return make_guesses(kind, np.array([[self.level, 1.0, 1.0]]), honest=honest)
 
-    def stand_ins(self, view: ForagingView) -> dict[int, Guesses]:
-        return {seat: FORMAT.stand_in(self.kind_of(STATIC), honest=False) for seat in view.away}
+    def empty_seats(self, view: ForagingView) -> list[int]:
+        return view.away
 
     def target_count(self, view: ForagingView) -> int:
         return len(view.weights)
@@ -170,7 +170,7 @@ class ForagingModels(Models):
     def witness(self, transition: Transition[Any], guess: Guess) -> Transition[Any]:
         """Teammates see through the fog, so an action that went unseen is taken for standing."""
         actions = transition.actions
-        return replace(transition, actions=frozen(np.where(actions == UNSEEN, LOAD, actions)))
+        return replace(transition, actions=frozen(np.where(actions == NO_ACTION, LOAD, actions)))
 
     def supposed(self, seat: int, name: str, guess: Guess) -> Any:
         """The board as the agent saw it open. The others are teammates of middling parameters."""

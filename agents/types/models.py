@@ -53,6 +53,7 @@ class Models:
     format: ClassVar[GuessFormat] = GuessFormat()
     library: ClassVar[tuple[CompiledType, ...]] = (UNIFORM,)
     guide: ClassVar[CompiledType] = UNIFORM  # how a planner plays in guided rollouts
+    idler: ClassVar[CompiledType] = UNIFORM  # how an empty seat is imagined
     team_class: ClassVar[Any] = None  # what stands for PlainTeam, if not itself
     feature_count: ClassVar[int] = 0  # how many values its scene's `features` can take
     has_adversaries: ClassVar[bool] = False
@@ -128,7 +129,7 @@ class Models:
             raise ValueError(f"there is no seat {seat!r}, only 0 to {self.known.seats - 1}")
         table = np.zeros((len(guesses), self.known.actions))
         slips = self.slips if slips is None else slips
-        if seat in self.stand_ins(view):
+        if seat in self.empty_seats(view):
             return table + 1 / table.shape[1]
         if not self.known.rules:
             scene = self.at(view := view.checked())  # a new view, if this one could change
@@ -211,9 +212,8 @@ class Models:
         """A row of one guess: the agent itself, as it plays in its futures."""
         return self.format.stand_in(kind, honest=honest)
 
-    def stand_ins(self, view: Any) -> Mapping[int, Guesses]:
-        """By seat, what is imagined in each that is empty."""
-        return {}
+    def empty_seats(self, view: Any) -> Sequence[int]:
+        return ()
 
     def target_count(self, view: Any) -> int:
         return 0

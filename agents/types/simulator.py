@@ -97,6 +97,7 @@ class Imagination:
         known, stand_in = self.models.known, self.models.format.stand_in
         outsiders = set(range(known.seats)).difference(self.models.others)
         self.fixed = {seat: stand_in(self.models.random) for seat in outsiders}
+        self.nobody = stand_in(self.models.kind_of(self.models.idler), honest=False)
         kind = self.models.random if guide is None else guide
         self.fixed[known.seat] = self.models.own_guess(kind, honest=helps)
 
@@ -108,7 +109,8 @@ class Imagination:
             raise ValueError(
                 f"samples should be shaped (count, {known.seats}), not {samples.shape}"
             )
-        for seat, guess in {**models.stand_ins(view), **self.fixed}.items():
+        empty = dict.fromkeys(models.empty_seats(view), self.nobody)
+        for seat, guess in (empty | self.fixed).items():
             write_in(samples, seat, guess)
         if known.rules:
             plain = PlainFuture(PlainTeam(models, samples), view, self.rng, self.is_guided)

@@ -31,7 +31,7 @@ from adhoclab.sim.views import (
     is_same,
 )
 
-UNSEEN = -1  # the cell, facing or action of something outside the view cone
+UNSEEN = -1  # the cell or facing of something outside the view cone
 
 _INT = np.dtype(np.int32)
 

@@ -9,9 +9,9 @@ from adhoclab.sim.arrays import Bools, Ints, frozen, ints
 from adhoclab.sim.grid import MAX_SEATS, Point
 from adhoclab.sim.lbf.rules import ABSENT, COLUMN, DOWN, LEVEL, LOAD, NONE, RIGHT, ROW
 from adhoclab.sim.lbf.setup import MAX_FOOD_CELLS, MAX_LEVEL
+from adhoclab.sim.policy import NO_ACTION
 from adhoclab.sim.views import CheckedView, checked_ints
 
-UNSEEN = -1  # the action of a player that was out of sight
 _MOVES = {(DOWN.item(move), RIGHT.item(move)): move for move in range(LOAD)}
 
 
@@ -83,9 +83,9 @@ def apparent_actions(before: LbfView, after: LbfView, seat: int, action: int) ->
     for (row, column, level), new in zip(
         before.players.tolist(), after.players.tolist(), strict=True
     ):
-        seen = _MOVES.get((new[ROW] - row, new[COLUMN] - column), UNSEEN)
+        seen = _MOVES.get((new[ROW] - row, new[COLUMN] - column), NO_ACTION)
         lifted = seen == NONE and any(abs(y - row) + abs(x - column) == 1 for y, x in gone)
-        actions.append(UNSEEN if not (level and new[LEVEL]) else LOAD if lifted else seen)
+        actions.append(NO_ACTION if not (level and new[LEVEL]) else LOAD if lifted else seen)
     actions[seat] = action
     return frozen(ints(actions))
 

@@ -19,8 +19,8 @@ from adhoclab.agents.types.futures import Future
 from adhoclab.agents.types.simulator import Imagination
 from adhoclab.sim.arrays import Floats, Ints, ints
 from adhoclab.sim.foraging.rules import ACTIONS
-from adhoclab.sim.foraging.view import UNSEEN, ForagingView
-from adhoclab.sim.policy import Transition
+from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.policy import NO_ACTION, Transition
 from adhoclab.sim.rng import below
 
 _SEARCH = SearchOptions(iterations=500, depth=25)  # the authors'; the depth counts plies
@@ -87,4 +87,4 @@ class Bae(OeataA):
         self.briefing.effort.simulated_steps += plies // 2
         most = min(len(view.weights), len(self.seats))  # R_max: the most that one step can pay
         probabilities = normalised((most + self.search.statistics()["values"]).clip(min=0))
-        return np.where(actions == UNSEEN, 1.0, probabilities[actions] * ACTIONS)
+        return np.where(actions == NO_ACTION, 1.0, probabilities[actions] * ACTIONS)

@@ -13,7 +13,8 @@ from adhoclab.agents.types.futures import Future
 from adhoclab.agents.types.simulator import Imagination
 from adhoclab.sim.arrays import Floats, Ints
 from adhoclab.sim.foraging.rules import ACTIONS
-from adhoclab.sim.foraging.view import UNSEEN, ForagingView
+from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.policy import NO_ACTION
 
 _SEARCH = SearchOptions(iterations=100, depth=10)  # for each suspect
 SHARPNESS = 0.3  # how much an adversary prefers an action for each standard deviation of harm
@@ -54,7 +55,7 @@ class BaeEach(Bae):
         simulator = self.imagination.of(view, self.sample_honest(_SEARCH.iterations // ACTIONS))
         evidence = np.ones(len(self.seats))
         for suspect in self.others:
-            if actions[suspect] != UNSEEN:
+            if actions[suspect] != NO_ACTION:
                 simulator.future.foreseen[:] = FREE
                 question = Interrogation(simulator.future, suspect)
                 _, steps = self.inquiry.run(question, simulator.run(grow))

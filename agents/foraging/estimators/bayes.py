@@ -15,8 +15,8 @@ from adhoclab.agents.foraging.models import ForagingModels
 from adhoclab.agents.types.guesses import Guesses
 from adhoclab.sim.arrays import Fields, Floats, ints
 from adhoclab.sim.foraging.rules import ACTIONS, MOVES, NO_ITEM
-from adhoclab.sim.foraging.view import UNSEEN, ForagingView
-from adhoclab.sim.policy import Transition
+from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.policy import NO_ACTION, Transition
 
 UNKNOWN = 0.05  # the prior that an honest agent is none of the types
 DRIFT = 5e-5  # the chance, each step, of a switch or a betrayal that nothing led it to expect
@@ -75,7 +75,7 @@ class Bayes(Updating):
         loads, self.foreseen = self.loads.of(transition), np.zeros(len(self.seats))
         for seat in self.others:
             self.unchanged[seat] *= max(1 - self.hazard, 0)
-            if actions[seat] == UNSEEN:
+            if actions[seat] == NO_ACTION:
                 self.unseen[seat] += 1
             else:
                 self._update(seat, transition, loads.get(seat))

@@ -14,8 +14,8 @@ from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import Belief, Updating, normalised
 from adhoclab.agents.types.guesses import NO_TARGET, Guesses
 from adhoclab.sim.arrays import Floats
-from adhoclab.sim.foraging.view import UNSEEN, ForagingView
-from adhoclab.sim.policy import Transition
+from adhoclab.sim.foraging.view import ForagingView
+from adhoclab.sim.policy import NO_ACTION, Transition
 
 _AXIS = np.linspace(0.1, 0.9, 5)  # a parameter's samples, with its range scaled to [0, 1]
 _PLACES = np.indices((len(_AXIS),) * 3).reshape(3, -1).T  # [sample, 3]: each one's place on _AXIS
@@ -51,7 +51,7 @@ class Polynomial(Updating):
         types = normalised(
             normalised(joint) + _FLOOR + self.models.known.switching / len(self.kinds)
         )
-        uniform = np.where(transition.actions == UNSEEN, 1.0, 1 / self.briefing.actions)
+        uniform = np.where(transition.actions == NO_ACTION, 1.0, 1 / self.briefing.actions)
         suspicion = self.current.adversary.clip(_FLOOR, 1 - _FLOOR)
         guilty, honest = suspicion * uniform, (1 - suspicion) * joint.sum(axis=1)
         suspicion = guilty / (guilty + honest) * (self.seats != self.seat)
