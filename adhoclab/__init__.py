@@ -61,7 +61,7 @@ _MODULES = {
     "make_guesses": "adhoclab.agents.foraging.scene",
     "model": "adhoclab.api",
     "parallel_env": "adhoclab.rl",
-    "report": "adhoclab.experiments.remaking",
+    "report": "adhoclab.experiments.reports.remaking",
     "run": "adhoclab.api",
     "vector_env": "adhoclab.rl",
 }

@@ -24,8 +24,8 @@ def report(
     ] = None,
 ) -> None:
     """Make a folder's report, figures and LaTeX tables again, without playing anything."""
-    from adhoclab.experiments import remaking
     from adhoclab.experiments.jobs import StoppedError
+    from adhoclab.experiments.reports import remaking
     from adhoclab.scenarios.loading import parse_assignment
     from adhoclab.sim.errors import BadInputError
 

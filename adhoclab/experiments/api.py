@@ -10,14 +10,9 @@ from typing import TYPE_CHECKING
 import cloudpickle
 from loky import cpu_count
 
-from adhoclab.experiments.cluster import Cluster
 from adhoclab.experiments.inline import Definition
 from adhoclab.experiments.jobs import Job
 from adhoclab.experiments.loading import Source
-from adhoclab.experiments.processes import LocalPool
-from adhoclab.experiments.progress import Progress
-from adhoclab.experiments.rehearsal import rehearse
-from adhoclab.experiments.runner import Runner
 from adhoclab.experiments.sources import RESULTS, references
 from adhoclab.experiments.store import (
     BATCH_LOCK,
@@ -30,6 +25,11 @@ from adhoclab.experiments.store import (
     refuse_to_overwrite,
 )
 from adhoclab.experiments.sweep import Sweep, load_sweep
+from adhoclab.experiments.workers.cluster import Cluster
+from adhoclab.experiments.workers.processes import LocalPool
+from adhoclab.experiments.workers.progress import Progress
+from adhoclab.experiments.workers.rehearsal import rehearse
+from adhoclab.experiments.workers.runner import Runner
 from adhoclab.scenarios.files import EXPERIMENTS, bundled
 from adhoclab.sim.errors import BadInputError
 
@@ -76,7 +76,7 @@ def reproduce(
     _check_workers(workers, scheduler)
     if not (folder / REPRODUCTION_LOCK).exists():
         refuse_to_overwrite(folder, [RESULTS, REPORT])
-    from adhoclab.experiments.outputs import REPRODUCED, write_page
+    from adhoclab.experiments.reports.outputs import REPRODUCED, write_page
 
     with locked(folder, REPRODUCTION_LOCK):
         done = {
@@ -106,8 +106,8 @@ def _run(
         pool = local if scheduler is None else stack.enter_context(closing(Cluster(scheduler)))
         local.supervisor.start(local.size)
         # pandas and matplotlib load while the workers do, and after bad input has been refused.
-        from adhoclab.experiments.outputs import write_episodes, write_section
-        from adhoclab.experiments.report import section_of
+        from adhoclab.experiments.reports.outputs import write_episodes, write_section
+        from adhoclab.experiments.reports.report import section_of
         from adhoclab.experiments.results import Results
 
         rehearse(sweep, templates, local.supervisor)

@@ -5,9 +5,9 @@ from typing import Any
 
 import pandas as pd
 
+from adhoclab.experiments.labels import Label, Labels, grouped
 from adhoclab.experiments.schema import TEAMMATE, VARIANT, Population
 from adhoclab.experiments.statistics import bootstrap, interquartile_mean, overall_mean
-from adhoclab.experiments.sweep import Label, Labels, grouped
 from adhoclab.sim.errors import fold
 
 MEAN, IQM, LEAD = "mean", "interquartile mean", "mean less the baseline's"

@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -73,6 +74,11 @@ class WorkerPool(Protocol):
 
 class StoppedError(RuntimeError):
     """A batch cannot go on for now. What it has saved is whole, and it can be resumed."""
+
+
+def pack(curves: Mapping[str, Sequence[float]]) -> tuple[str, bytes]:
+    values = np.array(list(curves.values()), "<f8")
+    return json.dumps(list(curves)), zlib.compress(values.tobytes(), level=1)
 
 
 def unpack(metrics: str, curves: bytes) -> dict[str, Floats]:

@@ -16,10 +16,10 @@ from pandas.api.types import is_numeric_dtype
 
 from adhoclab.experiments.crossplay import CrossPlay
 from adhoclab.experiments.jobs import unpack
+from adhoclab.experiments.labels import Labels, find_baseline
 from adhoclab.experiments.schema import Presentation
 from adhoclab.experiments.statistics import MeanCurve, PairedTest, holm, margin, paired_test
 from adhoclab.experiments.store import connect
-from adhoclab.experiments.sweep import Labels, find_baseline
 from adhoclab.scenarios.loading import validate
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.errors import BadInputError

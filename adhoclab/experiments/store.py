@@ -10,8 +10,9 @@ from typing import Any
 
 from adhoclab import __version__
 from adhoclab.experiments.jobs import Failed, Job, Outcome, Played, StoppedError
+from adhoclab.experiments.labels import describe, encodable
 from adhoclab.experiments.sources import MIXED, OUTPUT, RESULTS, Source, first_outdated
-from adhoclab.experiments.sweep import Sweep, describe, encodable
+from adhoclab.experiments.sweep import Sweep
 from adhoclab.sim.errors import BadInputError
 
 EPISODES, REPORT = "episodes.csv", "report.html"

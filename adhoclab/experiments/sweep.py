@@ -1,15 +1,14 @@
 """From an experiment file to the combinations that it asks for, each one validated."""
 
-import json
 import math
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
 from pathlib import Path
 from typing import Any
 
-import oslex
-
+from adhoclab.experiments.commands import run_command
+from adhoclab.experiments.labels import Label, Labels, describe, find_baseline, label_of, select
 from adhoclab.experiments.loading import Source, blaming, load_experiment
 from adhoclab.experiments.population import seatings
 from adhoclab.experiments.schema import (
@@ -24,12 +23,9 @@ from adhoclab.experiments.schema import (
     Presentation,
     dotted_key,
 )
-from adhoclab.scenarios.loading import load_scenario, parse_assignment, validate
+from adhoclab.scenarios.loading import load_scenario, validate
 from adhoclab.scenarios.schema import Scenario
-from adhoclab.sim.errors import BadInputError, fold, unknown
-
-Label = str | int | float | bool
-Labels = dict[str, Label]  # a value of each varied key, then any split and teammate, and variant
+from adhoclab.sim.errors import BadInputError, unknown
 
 
 @dataclass(frozen=True)
@@ -53,18 +49,7 @@ class Sweep:
 
     def command(self, combination: int, seed: int) -> str:
         """The shell command that plays one episode again."""
-        words = ["adhoclab", "run", self.experiment.scenario, "--seed", str(seed)]
-        for key, value in self.combinations[combination].overrides.items():
-            words += ["--set", _assignment(key, value)]
-        return oslex.join(words)
-
-
-def watch_command(folder: str, labels: Labels, seed: int) -> str:
-    """The shell command that shows one episode of a folder."""
-    words = ["adhoclab", "watch", folder, "--seed", str(seed)]
-    for key, value in labels.items():
-        words += ["--where", _assignment(key, value)]
-    return oslex.join(words)
+        return run_command(self.experiment.scenario, self.combinations[combination].overrides, seed)
 
 
 def load_sweep(source: Source, episodes: int | None = None) -> Sweep:
@@ -107,54 +92,6 @@ def check_metrics(shown: Presentation, final: Collection[str], stepwise: Collect
                 raise BadInputError(f"{place}: {unknown(kind, metric, known)}")
 
 
-def find_baseline(labels: Sequence[Labels], wanted: Any) -> Label | None:
-    """A value of the last label, along which combinations are compared. By default, its first."""
-    if not labels[0]:
-        if wanted is not None:
-            raise BadInputError("there is nothing to compare; add [variants] or [vary]")
-        return None
-    key = list(labels[0])[-1]
-    return labels[0][key] if wanted is None else _find(labels, key, wanted)
-
-
-def select(labels: Sequence[Labels], only: Mapping[str, Any]) -> list[int]:
-    """The numbers of the combinations that have a wanted value of each key."""
-    numbers = list(range(len(labels)))
-    for written, wanted in only.items():
-        key = dotted_key(written)
-        if key not in labels[0]:
-            raise unknown("varied key", written, labels[0])
-        several = isinstance(wanted, list | tuple) and _match(labels, key, wanted) is None
-        values = [_find(labels, key, value) for value in (wanted if several else [wanted])]
-        numbers = [number for number in numbers if labels[number][key] in values]
-    if not numbers:
-        raise BadInputError("`only` keeps no combination")
-    return numbers
-
-
-def grouped(
-    labels: Sequence[Labels], keys: Sequence[str], numbers: Iterable[int] | None = None
-) -> list[tuple[Labels, list[int]]]:
-    """The values that these keys take, each with the numbers of the combinations that have it."""
-    groups: dict[tuple[Label, ...], list[int]] = {}
-    for number in range(len(labels)) if numbers is None else numbers:
-        groups.setdefault(tuple(labels[number][key] for key in keys), []).append(number)
-    return [(dict(zip(keys, values, strict=True)), group) for values, group in groups.items()]
-
-
-def describe(labels: Labels) -> str:
-    """Words say what they are; a number needs its key."""
-    return ", ".join(
-        value if isinstance(value, str) and key == VARIANT else f"{key} = {value}"
-        for key, value in labels.items()
-    )
-
-
-def encodable(text: str) -> str:
-    """With any lone surrogate spelt out, since UTF-8 has none."""
-    return text.encode(errors="backslashreplace").decode()
-
-
 def _check_size(experiment: Experiment, episodes: int) -> None:
     # Slicing first, since a range can be too long to have a length.
     sizes = [len(values[:MAX_EPISODES]) for values in experiment.vary.values()]
@@ -194,7 +131,9 @@ def _combine(experiment: Experiment) -> tuple[Combination, ...]:
 def _combinations(experiment: Experiment) -> Iterator[Combination]:
     """The variant changes fastest, then the teammate."""
     variants: list[tuple[Labels, dict[str, Any]]]
-    variants = [({VARIANT: _label(name)}, changes) for name, changes in experiment.variants.items()]
+    variants = [
+        ({VARIANT: label_of(name)}, changes) for name, changes in experiment.variants.items()
+    ]
     if experiment.population and (taken := {SPLIT, TEAMMATE} & {*map(dotted_key, experiment.vary)}):
         raise BadInputError(f"vary: {taken.pop()} is a label of [population], so it cannot vary")
     for values in product(*experiment.vary.values()):
@@ -213,7 +152,7 @@ def _teams(
         for teammate, seating in seatings(experiment, overrides):
             scenario = load_scenario(experiment.scenario, overrides | seating)
             settings = scenario.settings()
-            labels = {dotted_key(k): _label(_setting(settings, k, v)) for k, v in varied.items()}
+            labels = {dotted_key(k): label_of(_setting(settings, k, v)) for k, v in varied.items()}
             yield Combination({**labels, **teammate, **named}, overrides | seating, scenario)
 
 
@@ -224,40 +163,3 @@ def _setting(settings: Any, key: str, written: Any) -> Any:
             return written
         settings = settings[part]
     return written if settings is None else settings
-
-
-def _label(value: Any) -> Label:
-    if (
-        isinstance(value, int | float) and abs(value) < 1e300
-    ):  # inf and nan have no place on an axis
-        return value
-    return encodable(value if isinstance(value, str) else _toml(value))
-
-
-def _assignment(key: str, value: Any) -> str:
-    """Words go bare where `--set` reads them the same, since shells differ on quotes in quotes."""
-    exact = f"{key}={_toml(value)}"
-    bare = exact.replace('"', "")
-    return bare if parse_assignment(bare) == parse_assignment(exact) else exact
-
-
-def _toml(value: Any) -> str:
-    if hasattr(value, "tolist"):
-        value = value.tolist()
-    if isinstance(value, Mapping):
-        return "{" + ", ".join(f"{_toml(k)} = {_toml(v)}" for k, v in value.items()) + "}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)
-
-
-def _match(labels: Sequence[Labels], key: str, wanted: Any) -> Label | None:
-    values, label = [each[key] for each in labels], _label(wanted)
-    alike = (value for value in values if fold(str(value)) == fold(str(label)))
-    return values[values.index(label)] if label in values else next(alike, None)
-
-
-def _find(labels: Sequence[Labels], key: str, wanted: Any) -> Label:
-    if (value := _match(labels, key, wanted)) is None:
-        raise unknown(key, str(wanted), dict.fromkeys(str(each[key]) for each in labels))
-    return value

@@ -6,10 +6,10 @@ from itertools import starmap
 from typing import Any
 
 from adhoclab import __version__
+from adhoclab.experiments.labels import describe, select
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.sources import Source, find_module, first_outdated, references
 from adhoclab.experiments.store import connect
-from adhoclab.experiments.sweep import describe, select
 from adhoclab.sim.errors import BadInputError
 from adhoclab.viewing.sources import Request
 

@@ -7,7 +7,7 @@ import pytest
 
 import adhoclab
 from adhoclab.cli.app import main
-from adhoclab.experiments import supervisor, worker
+from adhoclab.experiments.workers import supervisor, worker
 from adhoclab.viz.report import page
 
 PRELOADED = [

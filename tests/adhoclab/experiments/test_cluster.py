@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from adhoclab.experiments import pace, runner
+from adhoclab.experiments.workers import pace, runner
 from adhoclab.sim.errors import BadInputError
 
 distributed = pytest.importorskip("distributed")
@@ -10,7 +10,7 @@ distributed = pytest.importorskip("distributed")
 # Runs on each Dask worker: its own workers start quickly too.
 PREPARE = """
 import functools, multiprocessing, os, loky
-from adhoclab.experiments import supervisor
+from adhoclab.experiments.workers import supervisor
 context = multiprocessing.get_context("forkserver")
 context.set_forkserver_preload(preloaded)
 supervisor.ProcessPoolExecutor = functools.partial(loky.ProcessPoolExecutor, context=context)

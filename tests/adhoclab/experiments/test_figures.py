@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from adhoclab.experiments.figures import Plotter
+from adhoclab.experiments.reports.figures import Plotter
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.schema import Figure
 

@@ -4,7 +4,7 @@ from scipy import stats
 
 import adhoclab
 from adhoclab.experiments import results as results_module
-from adhoclab.experiments.figures import Plotter
+from adhoclab.experiments.reports.figures import Plotter
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.schema import Figure
 

@@ -12,9 +12,9 @@ from threading import Thread
 import psutil
 import pytest
 
-from adhoclab.experiments import pace, runner
-from adhoclab.experiments.progress import Progress
 from adhoclab.experiments.results import Results
+from adhoclab.experiments.workers import pace, runner
+from adhoclab.experiments.workers.progress import Progress
 from adhoclab.sim.errors import BadInputError
 
 resource = pytest.importorskip("resource")

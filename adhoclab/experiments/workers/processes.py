@@ -4,7 +4,7 @@ import sys
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from adhoclab.experiments.jobs import Job, Reply, Running
-from adhoclab.experiments.supervisor import Supervisor
+from adhoclab.experiments.workers.supervisor import Supervisor
 
 FILES_PER_WORKER = 16  # pipes and shared memory, with some to spare
 

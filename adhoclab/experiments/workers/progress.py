@@ -8,7 +8,8 @@ import rich.progress
 from rich.console import Console
 
 from adhoclab.experiments.jobs import Failed, Outcome, Running
-from adhoclab.experiments.sweep import Sweep, encodable
+from adhoclab.experiments.labels import encodable
+from adhoclab.experiments.sweep import Sweep
 
 LOG_SECONDS = 30
 MAX_FAILURES_SHOWN = 10

@@ -9,11 +9,12 @@ from typing import Any
 import pandas as pd
 
 from adhoclab import __version__
-from adhoclab.experiments.figures import Plotter, is_effort
-from adhoclab.experiments.population_report import PopulationReport
+from adhoclab.experiments.commands import watch_command
+from adhoclab.experiments.labels import describe
+from adhoclab.experiments.reports.figures import Plotter, is_effort
+from adhoclab.experiments.reports.population_report import PopulationReport
+from adhoclab.experiments.reports.wording import estimate, finite, p_value, percent, words
 from adhoclab.experiments.results import Results
-from adhoclab.experiments.sweep import describe, watch_command
-from adhoclab.experiments.wording import estimate, finite, p_value, percent, words
 from adhoclab.scenarios.files import SCENARIOS, bundled
 from adhoclab.scenarios.loading import flattened
 from adhoclab.sim.errors import fold

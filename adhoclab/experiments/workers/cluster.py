@@ -12,7 +12,7 @@ from uuid import uuid4
 
 from adhoclab.experiments.jobs import Job, Reply, Running, StoppedError
 from adhoclab.experiments.sources import ABSENT, MIXED, Source, first_outdated
-from adhoclab.experiments.supervisor import Supervisor
+from adhoclab.experiments.workers.supervisor import Supervisor
 from adhoclab.sim.errors import BadInputError
 
 CONNECT_SECONDS = 10

@@ -8,7 +8,6 @@ import pickle
 import signal
 import sys
 import traceback
-import zlib
 from contextlib import suppress
 from functools import lru_cache
 from importlib import import_module
@@ -19,13 +18,11 @@ from threading import Thread
 from types import ModuleType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
 from adhoclab.experiments import inline
-from adhoclab.experiments.file_log import FileLog
-from adhoclab.experiments.jobs import Failed, Job, Outcome, Played, Reply
-from adhoclab.experiments.module_log import ModuleLog
-from adhoclab.experiments.stopwatch import Stopwatch
+from adhoclab.experiments.jobs import Failed, Job, Outcome, Played, Reply, pack
+from adhoclab.experiments.workers.file_log import FileLog
+from adhoclab.experiments.workers.module_log import ModuleLog
+from adhoclab.experiments.workers.stopwatch import Stopwatch
 from adhoclab.sim.errors import BadInputError
 
 if TYPE_CHECKING:
@@ -110,9 +107,8 @@ def _play(job: Job, seed: int) -> Outcome:
         episode = _build(job, seed)
         episode.run_model()
         seconds = cpu_seconds() - started
-        collected = episode.datacollector.model_vars
-        curves = zlib.compress(np.array(list(collected.values()), "<f8").tobytes(), level=1)
-        result, metrics = json.dumps(episode.result()), json.dumps(list(collected))
+        result = json.dumps(episode.result())
+        metrics, curves = pack(episode.datacollector.model_vars)
     except BaseException:  # a user's agent may raise anything
         return Failed(job.combination, seed, traceback.format_exc().rstrip())
     return Played(job.combination, seed, result, metrics, curves, seconds)

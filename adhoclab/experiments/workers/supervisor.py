@@ -14,9 +14,9 @@ from typing import TypeVar
 
 from loky import ProcessPoolExecutor
 
-from adhoclab.experiments import worker
 from adhoclab.experiments.jobs import Failed, Job, Reply, Running, StoppedError
-from adhoclab.experiments.stopwatch import Stopwatch
+from adhoclab.experiments.workers import worker
+from adhoclab.experiments.workers.stopwatch import Stopwatch
 
 POLL_SECONDS = 0.1
 IDLE_SECONDS = 600  # ends a cluster's workers whose batch was killed

@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from adhoclab.experiments.jobs import Failed, Job, Outcome, Reply, WorkerPool
-from adhoclab.experiments.pace import JOB_SECONDS, Pace
-from adhoclab.experiments.progress import Progress
 from adhoclab.experiments.store import Store
+from adhoclab.experiments.workers.pace import JOB_SECONDS, Pace
+from adhoclab.experiments.workers.progress import Progress
 
 GRACE_SECONDS = 0.5  # for jobs under way at a Ctrl-C
 WATCH_SECONDS = 2  # between looks for slow episodes

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from adhoclab.experiments import worker
 from adhoclab.experiments.jobs import Job
+from adhoclab.experiments.labels import describe
 from adhoclab.experiments.loading import blaming
-from adhoclab.experiments.supervisor import EpisodeTimeoutError, Supervisor, WorkerDiedError
-from adhoclab.experiments.sweep import Sweep, check_metrics, describe
+from adhoclab.experiments.sweep import Sweep, check_metrics
+from adhoclab.experiments.workers import worker
+from adhoclab.experiments.workers.supervisor import EpisodeTimeoutError, Supervisor, WorkerDiedError
 from adhoclab.sim.errors import BadInputError
 
 MAX_BUILD_SECONDS = 10

@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from adhoclab.experiments.crossplay import IQM, LEAD, MEAN
-from adhoclab.experiments.figures import layout_of
+from adhoclab.experiments.labels import Labels, describe, grouped
+from adhoclab.experiments.reports.figures import layout_of
+from adhoclab.experiments.reports.wording import finite, percent, words
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.schema import SPLIT, TEAMMATE, VARIANT, Population
-from adhoclab.experiments.sweep import Labels, describe, grouped
-from adhoclab.experiments.wording import finite, percent, words
 from adhoclab.viz.report.charts import Chart, Panel, Series
 from adhoclab.viz.report.heatmap import Block, HeatMap
 from adhoclab.viz.report.tables import Table

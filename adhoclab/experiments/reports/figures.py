@@ -7,10 +7,10 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from adhoclab.experiments.labels import Label, Labels, describe, grouped, select
+from adhoclab.experiments.reports.wording import words
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.schema import SPLIT, STEP, VARIANT, Figure, Presentation
-from adhoclab.experiments.sweep import Label, Labels, describe, grouped, select
-from adhoclab.experiments.wording import words
 from adhoclab.sim.metrics import ERRORS
 from adhoclab.viz.report.charts import REFERENCE, Chart, Panel, Series
 from adhoclab.viz.report.layout import Layout

@@ -5,8 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from adhoclab.experiments.loading import Source, blaming, load_experiment
-from adhoclab.experiments.outputs import REPRODUCED, write_episodes, write_page, write_section
-from adhoclab.experiments.report import section_of
+from adhoclab.experiments.reports.outputs import (
+    REPRODUCED,
+    write_episodes,
+    write_page,
+    write_section,
+)
+from adhoclab.experiments.reports.report import section_of
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.schema import TEAMMATE, Presentation
 from adhoclab.experiments.sources import RESULTS
