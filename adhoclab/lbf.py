@@ -12,8 +12,8 @@ from adhoclab.sim.arrays import Fields, frozen_ints
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.frame import Role
 from adhoclab.sim.lbf.rules import DOWN, LOAD, NONE, RIGHT, is_open, make_state
-from adhoclab.sim.lbf.view import UNSEEN, LbfView, apparent_actions
-from adhoclab.sim.policy import Transition, Truth, valid_action
+from adhoclab.sim.lbf.view import LbfView, apparent_actions
+from adhoclab.sim.policy import NO_ACTION, Transition, Truth, valid_action
 
 
 class LbfAgent:
@@ -40,7 +40,7 @@ class LbfAgent:
             actions = apparent_actions(self.view, view, self.seat, self.action)
             if self.reckoner.has_shifted:
                 is_own = np.arange(len(actions)) == self.seat
-                actions = frozen_ints(np.where(is_own, actions, UNSEEN).tolist())
+                actions = frozen_ints(np.where(is_own, actions, NO_ACTION).tolist())
             self.policy.observe(Transition(self.view, actions, view, None))
         action = valid_action(self.policy.act(view), LOAD + 1, self.seat)
         # The edge may not be where it supposes, and then such a move would lose it its place.

@@ -80,8 +80,8 @@ class Tree(NamedTuple):
     stream: Stream  # breaks ties
 
 
-@inlined
-def search(simulator: Searchable, tree: Tree, budget: Budget) -> tuple[int, int]:
+@compiled
+def grow(simulator: Searchable, tree: Tree, budget: Budget) -> tuple[int, int]:
     """Grow the tree for one slice of the budget.
 
     Return the root action of highest value, or FREE until the last slice, and the steps imagined.
@@ -182,12 +182,6 @@ def _back_up(tree: Tree, discount: float, in_tree: int, length: int) -> None:
             tree.visits[node, action] += 1
             surprise = value - tree.values[node, action]
             tree.values[node, action] += surprise / tree.visits[node, action]
-
-
-@compiled
-def grow(simulator: Searchable, tree: Tree, budget: Budget) -> tuple[int, int]:
-    """`search`, for Python to call."""
-    return search(simulator, tree, budget)
 
 
 Entry = Callable[[Searchable, Tree, Budget], tuple[int, int]]

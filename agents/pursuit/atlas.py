@@ -67,7 +67,7 @@ def _gaps(size: Point) -> NDArray[Any]:
     dx, dy = shorter_way(x, width), shorter_way(y, height)  # type: ignore[arg-type]
     along = np.where(dx > 0, EAST, WEST), np.where(dy > 0, SOUTH, NORTH)
     by_length = np.where(abs(dx) > abs(dy), along, along[::-1])
-    fields = dx, dy, abs(dx) + abs(dy), *along, *by_length, y * width + x
+    fields: Any = dx, dy, abs(dx) + abs(dy), *along, *by_length, y * width + x
     return np.asarray(np.rec.fromarrays(fields, np.dtype(_GAP, align=True)))
 
 

@@ -7,7 +7,7 @@ import pytest
 
 from adhoclab.agents import search as module
 from adhoclab.agents.options import SearchOptions
-from adhoclab.agents.search import SLICE, Search, search
+from adhoclab.agents.search import SLICE, Search
 from adhoclab.sim.compiled import uncompiled
 from adhoclab.sim.rng import below, stream_from
 
@@ -43,7 +43,7 @@ class Casino(NamedTuple):
 
 @numba.njit
 def search_casino(casino, tree, budget):
-    return search(casino, tree, budget)
+    return module.grow(casino, tree, budget)
 
 
 def solve(payouts, sides, by_state=False, paired=False, entry=search_casino, **options):

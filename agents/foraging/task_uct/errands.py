@@ -10,7 +10,7 @@ import numpy as np
 from adhoclab.agents.foraging.distances import DistanceTable, mask_to, one_of
 from adhoclab.agents.foraging.task_uct.appraisal import cost_items, ranked_item, sideways_cost
 from adhoclab.agents.foraging.walking import retarget_as
-from adhoclab.agents.search import Budget, Tree, advance, begin, is_over, search
+from adhoclab.agents.search import advance, begin, is_over
 from adhoclab.agents.types.futures import Future
 from adhoclab.sim.arrays import Floats, Ints, ints
 from adhoclab.sim.compiled import compiled, inlined, natural
@@ -96,8 +96,8 @@ def _appraise(future: Future, costs: Floats) -> None:
     cost_items(scene, future.seat, costs)
 
 
-@inlined
-def _draw_up_shortlist(errands: Errands) -> None:
+@compiled
+def draw_up_shortlist(errands: Errands) -> None:
     """The items of least cost, on average over the first few guesses."""
     future = errands.future
     for draw in range(_SHORTLIST_DRAWS):
@@ -109,13 +109,6 @@ def _draw_up_shortlist(errands: Errands) -> None:
         extra = sideways_cost(future.scene, future.seat, item)
         errands.first_costs[2 * rank] = cost + max(-extra, 0.0)
         errands.first_costs[2 * rank + 1] = cost + max(extra, 0.0)
-
-
-@compiled
-def grow(errands: Errands, tree: Tree, budget: Budget) -> tuple[int, int]:
-    if tree.done[0] == 0:
-        _draw_up_shortlist(errands)
-    return search(errands, tree, budget)
 
 
 @compiled

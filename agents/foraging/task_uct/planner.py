@@ -5,11 +5,17 @@ from itertools import product
 import numpy as np
 
 from adhoclab.agents.briefing import ModelBriefing
-from adhoclab.agents.foraging.task_uct.errands import ERRANDS, SHORTLIST, Errands, approach, grow
+from adhoclab.agents.foraging.task_uct.errands import (
+    ERRANDS,
+    SHORTLIST,
+    Errands,
+    approach,
+    draw_up_shortlist,
+)
 from adhoclab.agents.foraging.walkers import Walker
 from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.planners.uct import MAX_SAMPLES
-from adhoclab.agents.search import Search
+from adhoclab.agents.search import Search, grow
 from adhoclab.agents.types.simulator import Imagination
 from adhoclab.sim.arrays import Fields, Floats, Ints
 from adhoclab.sim.foraging.rules import ACTIONS, NO_ITEM
@@ -48,6 +54,7 @@ class TaskUct(Walker):
         with self.briefing.effort.timed():
             simulator = self.imagination.of(view, self.estimator.sample(min(draws, MAX_SAMPLES)))
             errands = Errands.of(simulator.future, horizon)
+            simulator.run(draw_up_shortlist)(errands)
             self.search.run(errands, simulator.run(grow))
         self.table = errands.future.scene.distances
         self.briefing.effort.simulated_steps += int(errands.steps[0])

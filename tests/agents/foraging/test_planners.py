@@ -84,6 +84,21 @@ def test_task_uct_beats_greedy_within_the_papers_budget():
     assert 5000 < np.diff(spent).max() <= 100 * 100
 
 
+def test_task_uct_keeps_its_lead_where_the_end_is_too_far_to_imagine():
+    settings = {"adversary.policy": "random", "learner.estimator": "oracle", "items": 70}
+    ours, greedy = (steps(6, settings | {"learner.policy": it}) for it in ("task-uct", "greedy"))
+    assert ours < 0.95 * greedy
+
+
+@pytest.mark.parametrize(("picture", "first"), [("A..\n...\n..a\n..b", 1), ("A...\n....\n..ab", 2)])
+def test_with_no_budget_task_uct_arrives_on_the_side_nearer_the_next_item(drawn, picture, first):
+    # Of the two sides of a that it could arrive on, one is two steps nearer b.
+    overrides = {"learner": {"policy": "task-uct", "iterations": 1, "depth": 10}}
+    model = drawn(picture, {"a": 1, "b": 0}, overrides, A=LEARNER)
+    model.step()
+    assert model.actions[0] == first
+
+
 def test_a_learner_in_fog_remembers_an_item_until_it_sees_that_it_is_gone(drawn, play):
     cast = {"A": {"role": "learner", "facing": "east"}, "B": {"level": 1, "facing": "west"}}
     overrides = {"learner.angle": 0.25, "learner.policy": "greedy"}
