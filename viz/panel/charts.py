@@ -11,7 +11,6 @@ from adhoclab.viz.drawing.canvas import Canvas
 from adhoclab.viz.drawing.style import Colour
 
 LABEL_HEIGHT = 13
-TIE_SHIFT = 3  # points by which a line is lowered, where it would lie under another
 
 
 class Line(NamedTuple):
@@ -43,10 +42,10 @@ def draw_chart(
     for number, line in reversed(list(enumerate(lines))):
         last = line.values[-1]
         ties = sum(abs(other.values[-1] - last) * rise < 1 for other in lines[:number])
-        base = plot.bottom + bottom * rise + TIE_SHIFT * min(ties, 2) * (line.width > 1)
-        ys = [base - rise * min(value, top) for value in line.values]
+        rim = 2 * min(ties, 2) * (line.width > 1)  # so that its end shows round those on top
+        ys = [plot.bottom - rise * (min(value, top) - bottom) for value in line.values]
         canvas.path(list(zip(xs, ys, strict=True)), line.colour, line.width)
-        canvas.stamp(style.CIRCLE, (xs[-1], ys[-1]), 1.5 + line.width, line.colour)
+        canvas.stamp(style.CIRCLE, (xs[-1], ys[-1]), 1.5 + line.width + rim, line.colour)
 
     y = box.y - LABEL_HEIGHT
     for place, line in enumerate(sorted(named, key=lambda line: -line.values[-1])):
