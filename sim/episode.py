@@ -8,8 +8,8 @@ from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Any, Self
 
-from adhoclab.sim import metrics
 from adhoclab.sim.arrays import Fields, Ints, frozen, frozen_ints
+from adhoclab.sim.debrief import debrief
 from adhoclab.sim.frame import SEATS, Debrief, Frame, Role, Setup
 from adhoclab.sim.mesa_compat import in_batch_run
 from adhoclab.sim.player import fixed
@@ -207,7 +207,7 @@ class Episode(Roster[View], ABC):
         if not self.learners:
             return Debrief("The team had no learner.", [])
         learner = self.learners[0]
-        return metrics.debrief(self.setup, learner.seat, learner.policy.mind())
+        return debrief(self.setup, learner.seat, learner.policy.mind())
 
     def _repr_png_(self) -> Any:
         """A notebook shows the board. The name is resolved late, as the worlds do not draw."""

@@ -8,8 +8,9 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 
 from adhoclab.sim.arrays import Fields, Floats
+from adhoclab.sim.debrief import brief
 from adhoclab.sim.frame import Frame, Role, Setup
-from adhoclab.viz.beliefs import brief, questions
+from adhoclab.viz.beliefs import questions
 from adhoclab.viz.drawing.canvas import Canvas
 from adhoclab.viz.drawing.painter import Painter
 from adhoclab.viz.drawing.style import Colour, Spot

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from adhoclab.sim.arrays import Fields, Floats
+from adhoclab.sim.debrief import NONE_OF_THESE, brief
 from adhoclab.sim.frame import Role, Setup
-from adhoclab.sim.metrics import NONE_OF_THESE
 from adhoclab.viz.drawing import style
 
 
@@ -29,11 +29,6 @@ class Question(NamedTuple):
 
     def __str__(self) -> str:
         return f"{brief(self.answers[self.likeliest])} {self.probabilities.max():.0%}"
-
-
-def brief(name: str) -> str:
-    """A user's `module:Class` without its module."""
-    return name.rpartition(":")[2]
 
 
 def task_question(setup: Setup, mind: Fields) -> Question | None:

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 
 from adhoclab.sim.arrays import Fields
+from adhoclab.sim.debrief import NONE_OF_THESE, brief
 from adhoclab.sim.frame import SEATS, Frame, Role, Setup
-from adhoclab.sim.metrics import NONE_OF_THESE
-from adhoclab.viz.beliefs import brief, questions
+from adhoclab.viz.beliefs import questions
 from adhoclab.viz.history import Notice, Reason
 
 NOTABLE = 0.05  # the least change in a probability that is worth a line

@@ -95,7 +95,7 @@ def _holds(path: Path, settings: dict[str, Any], seed: int) -> bool:
 def _narrate(episode: "Episode[Any]") -> None:
     from rich import box
     from rich.console import Console
-    from rich.table import Table
+    from rich.table import Column, Table
 
     console = Console(markup=False, emoji=False, highlight=False)
     ending = "finished in" if episode.finished else "stopped at the limit of"
@@ -103,7 +103,8 @@ def _narrate(episode: "Episode[Any]") -> None:
     debrief = episode.debrief()
     console.print(debrief.headline)
     if debrief.rows:
-        table = Table(*debrief.rows[0], box=box.SIMPLE_HEAD, padding=(0, 1, 0, 0))
+        columns = (Column(title, overflow="fold") for title in debrief.rows[0])
+        table = Table(*columns, box=box.SIMPLE_HEAD, padding=0)
         for row in debrief.rows:
             table.add_row(*row.values())
         console.print(table)

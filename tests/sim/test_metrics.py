@@ -4,8 +4,9 @@ import numpy as np
 import pytest
 
 import adhoclab
+from adhoclab.sim.debrief import debrief
 from adhoclab.sim.frame import Role, Seat, Setup
-from adhoclab.sim.metrics import BeliefMetrics, averaged, debrief
+from adhoclab.sim.metrics import BeliefMetrics, averaged
 
 CAST = {
     "A": {"role": "learner"},

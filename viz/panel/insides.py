@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from pygame import FRect
 
+from adhoclab.sim.debrief import brief
 from adhoclab.sim.frame import Role
-from adhoclab.viz.beliefs import brief
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.canvas import Canvas, cut
 from adhoclab.viz.drawing.painter import ranks

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from pygame import FRect
 
+from adhoclab.sim.debrief import brief
 from adhoclab.sim.frame import Role
 from adhoclab.viz.artist import Artist
-from adhoclab.viz.beliefs import brief
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.canvas import Canvas
 from adhoclab.viz.history import SUSPICION, Reason

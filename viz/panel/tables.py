@@ -2,8 +2,9 @@
 
 from pygame import FRect
 
+from adhoclab.sim.debrief import brief
 from adhoclab.sim.frame import Role
-from adhoclab.viz.beliefs import Question, brief, task_question, type_questions
+from adhoclab.viz.beliefs import Question, task_question, type_questions
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.canvas import Canvas
 from adhoclab.viz.instant import Instant

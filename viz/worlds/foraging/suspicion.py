@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from adhoclab.sim.arrays import Fields
+from adhoclab.sim.debrief import brief
 from adhoclab.sim.foraging.rules import LOAD, NO_ITEM, OFFSETS
 from adhoclab.sim.foraging.setup import ForagingSetup
 from adhoclab.sim.frame import Frame
 from adhoclab.sim.policy import NO_ACTION
-from adhoclab.viz.beliefs import brief
 from adhoclab.viz.history import SUSPICION, Reason
 from adhoclab.viz.worlds.foraging.board import is_seen
 
