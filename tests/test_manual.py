@@ -44,12 +44,15 @@ def follow(tmp_path, monkeypatch):
         sys.modules.pop(name, None)
 
 
-def test_the_tutorial_ends_in_a_figure_of_the_readers_agent(follow):
+def test_the_tutorial_ends_in_a_figure_of_the_readers_type_being_inferred(follow, capsys):
     follow("tutorial.md")
+    assert re.search(r"Westerner (9\d|100)% +Westerner", capsys.readouterr().out)
     with open("results/episodes.csv", encoding="utf-8") as file:
-        mine = [row for row in csv.DictReader(file) if row["variant"] == "mine"]
-    assert [int(row["items"]) for row in mine if float(row["reward"])] == [5, 5, 10, 10, 20, 20]
-    assert "Steps to clear the board" in Path("results/report.html").read_text(encoding="utf-8")
+        errors = {
+            row["learner.estimator"]: float(row["type_error"]) for row in csv.DictReader(file)
+        }
+    assert errors["bayes"] < 0.2 < errors["prior"] == pytest.approx(2 / 3)
+    assert "Telling a Westerner" in Path("results/report.html").read_text(encoding="utf-8")
     assert list(Path("results/figures").iterdir())
     assert Path("first.png").read_bytes().startswith(b"\x89PNG")
 
