@@ -93,11 +93,15 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
             "teammates.count": agents - 2,
             "adversary.policy": "random",
         }
-        sides = [single(overrides, rng), parallel(overrides, rng), peer(side, agents, items, rng)]
-        *ours, theirs = rates(sides)
-        for door, rate in zip(("gym_env", "parallel_env"), ours, strict=True):
+        doors = {
+            "`gym_env`": single(overrides, rng),
+            "`gym_env` with `uct-h`": single(overrides | {"adversary.policy": "uct-h"}, rng),
+            "`parallel_env`": parallel(overrides, rng),
+        }
+        *ours, theirs = rates([*doors.values(), peer(side, agents, items, rng)])
+        for door, rate in zip(doors, ours, strict=True):
             yield (
-                f"`{door}`, {side}×{side}, {agents} agents, {items} items",
+                f"{door}, {side}×{side}, {agents} agents, {items} items",
                 f"{rate:,.0f} steps/s",
                 f"lbforaging: {theirs:,.0f} steps/s",
                 f"{rate / theirs:.1f}×",

@@ -7,10 +7,8 @@ import adhoclab
 from adhoclab.scenarios.loading import load_scenario
 
 # The generic planners search at every step, which takes minutes for this many trials.
-LEARNERS = ["ol", "ol-printed", "ol-known", "pomdp", "bayes-optimal", "mdp", "q-learning", "random"]
+LEARNERS = ["ol", "pomdp", "bayes-optimal", "q-learning"]
 TRIALS = 250
-SECONDS_A_TRIAL = 0.01
-SECONDS_A_PLAN = 1.0
 LARGE_GAMES = {
     "50 players": {"players": 50},
     "20 tasks": {"tasks": 20},
@@ -21,13 +19,18 @@ LARGE_GAMES = {
 
 
 def rows() -> Iterator[tuple[str, str, str, str]]:
+    floor = _trials("random")
     for policy in LEARNERS:
-        path = f"`ecommerce`, {TRIALS} trials of `{policy}`"
-        yield _row(path, _trials(policy), TRIALS * SECONDS_A_TRIAL)
+        yield _row(f"A trial of `ecommerce` with `{policy}`", _trials(policy), "`random`", floor)
+    usual = _plan({})
     for name, keys in LARGE_GAMES.items():
-        models = (adhoclab.model("random-game", seed, keys) for seed in range(3))
-        slowest = max(model.result()["planning_seconds"] for model in models)
-        yield _row(f"`pomdp` plan, {name} (slowest of 3 games)", slowest, SECONDS_A_PLAN)
+        yield _row(f"`pomdp` plan, {name}", _plan(keys), "5 tasks, 2 actions", usual)
+
+
+def _plan(keys: dict[str, float]) -> float:
+    """The slowest of three games."""
+    models = (adhoclab.model("random-game", seed, keys) for seed in range(3))
+    return max(model.result()["planning_seconds"] for model in models)
 
 
 def _trials(policy: str) -> float:
@@ -36,11 +39,12 @@ def _trials(policy: str) -> float:
     started = time.process_time()
     for seed in range(TRIALS):
         scenario.build(seed).run_model()
-    return time.process_time() - started
+    return (time.process_time() - started) / TRIALS
 
 
-def _row(path: str, seconds: float, budget: float) -> tuple[str, str, str, str]:
-    return path, f"{seconds:.2g} s", f"budget {budget:g} s", f"{budget / seconds:.1f}×"
+def _row(path: str, seconds: float, peer: str, theirs: float) -> tuple[str, str, str, str]:
+    beside = f"{peer}: {theirs * 1e3:.1f} ms"
+    return path, f"{seconds * 1e3:.1f} ms", beside, f"{seconds / theirs:.1f}×"
 
 
 if __name__ == "__main__":

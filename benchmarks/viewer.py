@@ -81,8 +81,8 @@ def _drawing(name: str, request: Request) -> Iterator[tuple[str, str, str, str]]
         yield (
             f"Window, {name}, all overlays, {width}×{height}, off screen",
             f"{rate:.0f} frames/s; 95% within {seconds[189] * 1000:.1f} ms",
-            "60 frames/s",
-            f"{rate / 60:.1f}×",
+            "",
+            "",
         )
 
 
@@ -93,8 +93,8 @@ def _scrubbing(path: Path) -> tuple[str, str, str, str]:
     return (
         f"Scrubbing a {last}-step recording, the slowest of 100 jumps",
         f"{slowest * 1000:.0f} ms",
-        "100 ms, which feels instant",
-        f"{0.1 / slowest:.1f}×",
+        "",
+        "",
     )
 
 
