@@ -35,6 +35,8 @@ class SlowBoardsWarning(UserWarning):
 class ManyBoards(VectorEnv[Any, Any, Any]):
     """What both vector environments do."""
 
+    closed = True  # until there is an engine: Gymnasium 1.1 closes even one that was refused
+
     def __init__(self, driver: Driver, count: int, threads: int, mode: AutoresetMode) -> None:
         for name, value, most in (("count", count, MAX_BOARDS), ("threads", threads, MAX_THREADS)):
             if not (isinstance(value, int | np.integer) and 1 <= value <= most):
@@ -57,6 +59,7 @@ class ManyBoards(VectorEnv[Any, Any, Any]):
             self.engine = MesaEngine(driver, self.num_envs)
             slow = "each board is a Mesa model, which is far slower than compiled code"
             warnings.warn(f"{slow}: {reason}", SlowBoardsWarning, stacklevel=4)
+        self.closed = False
 
     @property
     def is_compiled(self) -> bool:

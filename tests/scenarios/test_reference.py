@@ -43,9 +43,8 @@ def rows(world, schema, defaults, prefix=""):
             yield from rows(world, tables[0], inner, f"{prefix}{name}{suffix}.")
             continue
         assert field.description, f"{schema.__name__}.{name} needs a docstring"
-        default = defaults.get(
-            name, None if field.is_required() else field.get_default(call_default_factory=True)
-        )
+        usual = field.get_default(call_default_factory=True, validated_data={})
+        default = defaults.get(name, None if field.is_required() else usual)
         shown = "" if default in (None, "", (), [], {}) else f"`{toml_value(default)}`"
         bounds = dict.fromkeys(
             f"{sign} {bound:,}"

@@ -90,7 +90,8 @@ def test_ctrl_c_keeps_the_episodes_under_way(lab, launch, capfd):
     until(lambda: (lab / "started").exists() and len((lab / "started").read_text().split()) > 5)
     os.killpg(pid, signal.SIGINT)
     assert status() == 130
-    assert capfd.readouterr().err.splitlines()[1].startswith("Interrupted.")
+    _, said = filter(None, capfd.readouterr().err.splitlines())
+    assert said.startswith("Interrupted.")
     kept = Results("out").episodes.query("variant == 'mine'")
     assert len(kept) == len((lab / "started").read_text().split())
 
