@@ -22,6 +22,7 @@ UNKNOWN = 0.05  # the prior that an honest agent is none of the types
 DRIFT = 5e-5  # the chance, each step, of a switch or a betrayal that nothing led it to expect
 SLIPS = [0.002] * MOVES + [0.0001]  # [action]: about as rare as in life, since straying covers more
 STRAY, STRAY_IN_FOG = 5e-4, 0.03  # in fog, targets are predicted on a board that is partly guessed
+_SPARSE = 0.05  # items for each cell, up to which STRAY holds
 _DISGUISED_SHARE = 8  # honest particles for each disguised one
 _LEAST_CHANCE = 1e-3  # of a change, for it to be worth new particles
 _FRESH = 40_000  # new particles, times that chance
@@ -126,8 +127,7 @@ class Bayes(Updating):
             belief.tracked[: len(alive)] *= outcome[:-1]
             belief.strayed[: len(alive)] *= outcome[:-1]
             belief.erratic[0] *= outcome[-1]
-        stray = STRAY if before.seen is None else STRAY_IN_FOG
-        rates = stray, self.slips.item(action), 1 - sum(self.slips.tolist())
+        rates = _stray_rate(before), self.slips.item(action), 1 - sum(self.slips.tolist())
         seen = ObservedStep(before.board, before.state, seat, action, lifted, *rates)
         particles.update(belief, seen, scene.distances, on_track)
 
@@ -160,3 +160,9 @@ class Bayes(Updating):
         below_half = normalised(histograms).cumsum(axis=3) < 0.5
         medians: Floats = self.low + (self.high - self.low) * (below_half.sum(axis=3) + 0.5) / _BINS
         return medians
+
+
+def _stray_rate(view: ForagingView) -> float:
+    """Real routes depart from the distance tables about as the square of the crowding."""
+    crowding = view.state.left.item() / len(view.state.occupant) / _SPARSE
+    return STRAY * max(crowding**2, 1.0) if view.seen is None else STRAY_IN_FOG

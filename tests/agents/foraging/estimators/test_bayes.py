@@ -58,6 +58,11 @@ def test_it_keeps_up_with_teammates_that_switch():
     assert np.mean([np.mean(errors[30:]) for errors in runs]) < 0.2
 
 
+def test_detours_on_a_crowded_board_do_not_make_a_known_type_a_stranger():
+    crowded = {"items": 100, "learner.particles": 3000}
+    assert np.mean([errors[-1] for errors in curves(6, "type_error", **crowded)]) < 0.05
+
+
 def test_it_learns_types_in_fog():
     fog = {"items": 50, "learner.radius": 0.5, "learner.angle": 0.5}
     assert np.mean([errors[-1] for errors in curves(4, "type_error", **fog)]) < 0.2
