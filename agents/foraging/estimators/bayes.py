@@ -22,7 +22,7 @@ UNKNOWN = 0.05  # the prior that an honest agent is none of the types
 DRIFT = 5e-5  # the chance, each step, of a switch or a betrayal that nothing led it to expect
 SLIPS = [0.002] * MOVES + [0.0001]  # [action]: about as rare as in life, since straying covers more
 STRAY, STRAY_IN_FOG = 5e-4, 0.03  # in fog, targets are predicted on a board that is partly guessed
-_SPARSE = 0.05  # items for each cell, up to which STRAY holds
+_SPARSE = 0.05  # items for each cell, up to which SLIPS and STRAY hold
 _DISGUISED_SHARE = 8  # honest particles for each disguised one
 _LEAST_CHANCE = 1e-3  # of a change, for it to be worth new particles
 _FRESH = 40_000  # new particles, times that chance
@@ -60,9 +60,13 @@ class Bayes(Updating):
         self.foreseen = np.ones(briefing.seats)  # the belief that was right about the last action
         self.unseen = dict.fromkeys(self.others, 0)  # by seat: steps since its last action was seen
         self.unchanged = dict.fromkeys(self.others, 1.0)  # the chance, since it was last renewed
-        self.loads, self.slips = Loads(self), self.models.with_noise(SLIPS)
+        self.loads = Loads(self)
 
     def start(self, view: ForagingView) -> None:
+        # Real routes depart from the distance tables about as the square of the crowding.
+        crowding = max(len(view.weights) / len(view.state.occupant) / _SPARSE, 1.0)
+        self.slips = self.models.with_noise(np.multiply(SLIPS, [crowding] * MOVES + [1]))
+        self.stray = STRAY * crowding**2 if view.seen is None else STRAY_IN_FOG
         self.presence = np.ones(len(view.weights))
         self.filters = {seat: self._filter(view) for seat in self.others}
         self.histograms = np.zeros((len(self.seats), self.models.kind_count, 3, _BINS))
@@ -127,7 +131,7 @@ class Bayes(Updating):
             belief.tracked[: len(alive)] *= outcome[:-1]
             belief.strayed[: len(alive)] *= outcome[:-1]
             belief.erratic[0] *= outcome[-1]
-        rates = _stray_rate(before), self.slips.item(action), 1 - sum(self.slips.tolist())
+        rates = self.stray, self.slips.item(action), 1 - sum(self.slips.tolist())
         seen = ObservedStep(before.board, before.state, seat, action, lifted, *rates)
         particles.update(belief, seen, scene.distances, on_track)
 
@@ -160,9 +164,3 @@ class Bayes(Updating):
         below_half = normalised(histograms).cumsum(axis=3) < 0.5
         medians: Floats = self.low + (self.high - self.low) * (below_half.sum(axis=3) + 0.5) / _BINS
         return medians
-
-
-def _stray_rate(view: ForagingView) -> float:
-    """Real routes depart from the distance tables about as the square of the crowding."""
-    crowding = view.state.left.item() / len(view.state.occupant) / _SPARSE
-    return STRAY * max(crowding**2, 1.0) if view.seen is None else STRAY_IN_FOG
