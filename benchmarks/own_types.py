@@ -17,6 +17,7 @@ OWN = {
 
 
 def rate(scenario: Any, overrides: dict[str, Any], episodes: int = 3) -> float:
+    adhoclab.run(scenario, overrides=overrides)  # compiles
     results = [adhoclab.run(scenario, 9000 + seed, overrides) for seed in range(episodes)]
     steps = sum(result["simulated_steps"] for result in results)
     return steps / sum(result["planning_seconds"] for result in results)

@@ -53,6 +53,7 @@ def pouct_rate(module: str) -> float:
 
 
 def search_rate(scenario: str, overrides: dict[str, Any]) -> float:
+    adhoclab.run(scenario, overrides=overrides)  # compiles
     results = [adhoclab.run(scenario, seed, overrides) for seed in SEEDS]
     steps = sum(result["simulated_steps"] for result in results)
     return steps / sum(result["planning_seconds"] for result in results)

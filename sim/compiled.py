@@ -188,6 +188,8 @@ class _CompilerClock(event.Listener):
         self.depth -= 1
         if self.depth == 0:
             if self.was_collecting:
+                if gc.get_count()[0] > gc.get_threshold()[0]:
+                    gc.collect(1)  # now, or the caller's clock would be charged with it
                 gc.enable()
             self.seconds += time.thread_time() - self.started
 
