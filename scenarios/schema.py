@@ -58,8 +58,8 @@ BelievedTypes = Annotated[Types, After(lambda types: tuple(dict.fromkeys(types))
 LearnerName = Annotated[str, After(Choice("learner", may_be_named=True))]
 EstimatorName = Annotated[str, After(Choice("estimator"))]
 
-_CLASS: Any = Annotated[str, After(Choice("teammate type")), Field(description="What it is.")]
-NamedType: Any = create_model("NamedType", __base__=AgentOptions, **{"class": (_CLASS, ...)})
+_CLASS: Any = Annotated[str, After(Choice("teammate type")), Field(description="What it is.")], ...
+NamedType: Any = create_model("NamedType", __base__=AgentOptions, **{"class": _CLASS})
 
 
 class Implied(NamedTuple):
