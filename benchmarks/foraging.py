@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import networkx as nx
@@ -51,6 +51,11 @@ def jumanji_rate(observing: bool) -> tuple[float, int]:
 def rate_of(results: list[dict[str, Any]]) -> float:
     steps = sum(result["simulated_steps"] for result in results)
     return steps / sum(result["planning_seconds"] for result in results)
+
+
+def search_rate(scenario: Any, overrides: dict[str, Any], seeds: Iterable[int] = SEEDS) -> float:
+    adhoclab.run(scenario, overrides=overrides)  # compiles
+    return rate_of([adhoclab.run(scenario, seed, overrides) for seed in seeds])
 
 
 def in_own_process(overrides: dict[str, Any]) -> tuple[float, float]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-import adhoclab
+from foraging import SEEDS, search_rate
 
 ROOT = Path(__file__).parent.parent
 FORAGING = {"adversary.policy": "random", "learner.estimator": "prior", "max_steps": 25}
@@ -17,10 +17,7 @@ OWN = {
 
 
 def rate(scenario: Any, overrides: dict[str, Any], episodes: int = 3) -> float:
-    adhoclab.run(scenario, overrides=overrides)  # compiles
-    results = [adhoclab.run(scenario, 9000 + seed, overrides) for seed in range(episodes)]
-    steps = sum(result["simulated_steps"] for result in results)
-    return steps / sum(result["planning_seconds"] for result in results)
+    return search_rate(scenario, overrides, range(SEEDS.start, SEEDS.start + episodes))
 
 
 def rows() -> Iterator[tuple[str, str, str, str]]:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from importlib import import_module
 from typing import Any
 
-import adhoclab
+from foraging import search_rate
+
 from adhoclab.scenarios.pursuit.schema import CLASSIC_TYPES
 
-SEEDS = range(9000, 9008)
 ROCK_SAMPLE = "pomdp_py.problems.rocksample.rocksample_problem"
 ROCK_SAMPLE_IN_CYTHON = "pomdp_py.problems.rocksample.cythonize.rocksample_problem"
 
@@ -50,13 +50,6 @@ def pouct_rate(module: str) -> float:
         return counter.steps, time.process_time() - started
 
     return plan(counted=True)[0] / plan(counted=False)[1]
-
-
-def search_rate(scenario: str, overrides: dict[str, Any]) -> float:
-    adhoclab.run(scenario, overrides=overrides)  # compiles
-    results = [adhoclab.run(scenario, seed, overrides) for seed in SEEDS]
-    steps = sum(result["simulated_steps"] for result in results)
-    return steps / sum(result["planning_seconds"] for result in results)
 
 
 def rows() -> Iterator[tuple[str, str, str, str]]:
