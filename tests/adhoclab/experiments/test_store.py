@@ -11,6 +11,7 @@ from scipy import stats
 from adhoclab.experiments.results import Results
 
 RELEASE = Path(__file__).parent / "release-0.1.0"
+SECOND_RELEASE = Path(__file__).parent / "release-0.2.0"
 
 
 @pytest.fixture
@@ -22,10 +23,7 @@ def folder(lab):
     assert {path: path.read_bytes() for path in before} == before
 
 
-def test_it_opens_whole(folder):
-    results = Results(folder)
-    assert (results.name, results.version, results.seeds) == ("sweep", "0.1.0", range(3, 7))
-    assert [settings["memory"] for settings in results.settings] == [1, 1, 2, 2]
+def assert_tables_are_as_released(results, release, **further):
     tables = {
         "episodes": results.episodes,
         "steps": results.steps,
@@ -34,11 +32,36 @@ def test_it_opens_whole(folder):
         "summary": results.summary(),
         "curves": results.curves(),
         "compare": results.compare(),
+        **further,
     }
     for name, table in tables.items():
-        expected = pd.read_csv(RELEASE / f"tables/{name}.csv")
+        expected = pd.read_csv(release / f"tables/{name}.csv")
         assert len(expected)
         pd.testing.assert_frame_equal(table[expected.columns], expected, check_dtype=False)
+
+
+def test_it_opens_whole(folder):
+    results = Results(folder)
+    assert (results.name, results.version, results.seeds) == ("sweep", "0.1.0", range(3, 7))
+    assert [settings["memory"] for settings in results.settings] == [1, 1, 2, 2]
+    assert_tables_are_as_released(results, RELEASE)
+
+
+def test_a_folder_of_release_0_2_0_opens_whole_and_takes_no_episodes(lab, write, command, capsys):
+    shutil.copytree(SECOND_RELEASE / "results", lab / "old")
+    results = Results("old")
+    assert (results.version, results.confidence, results.baseline) == ("0.2.0", 0.9, "ol")
+    assert_tables_are_as_released(
+        results, SECOND_RELEASE, cross_play=results.cross_play(), scores=results.scores()
+    )
+    (lab / "old/episodes.csv").unlink()
+    assert command("report", "old") == 0
+    assert (lab / "old/figures/payoff.pdf").exists()
+    made, released = (it / "episodes.csv" for it in (lab / "old", SECOND_RELEASE / "results"))
+    assert made.read_text().splitlines() == released.read_text().splitlines()
+    write("mine.py", agent="return 0")
+    assert command("batch", str(SECOND_RELEASE / "sweep.toml"), "--out", "old") == 2
+    assert "played by adhoclab 0.2.0" in capsys.readouterr().err
 
 
 def test_format_2_opens_whole_and_takes_no_episodes(lab, command, capsys):
