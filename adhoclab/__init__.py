@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from adhoclab.sim.policy import Policy as Policy
     from adhoclab.sim.policy import Transition as Transition
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 # In a clone without symbolic links, `sim` and its siblings are only beside this folder.
 if (Path(__file__).parent / "sim").is_file():
