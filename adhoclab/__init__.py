@@ -32,8 +32,8 @@ if TYPE_CHECKING:
 
 __version__ = "0.3.0"
 
-# In a clone without symbolic links, `sim` and its siblings are only beside this folder.
-if (Path(__file__).parent / "sim").is_file():
+# In an sdist, or a clone without symbolic links, `sim` and its siblings are beside this folder.
+if not (Path(__file__).parent / "sim").is_dir():
     __path__.append(str(Path(__file__).parents[1]))
 
 # Imported on first use, so that the command line starts at once.

@@ -62,12 +62,21 @@ def test_help_and_list_import_nothing_heavy():
     assert all(name in output for name in ("foraging-best", "leaderboard", "task-uct", "plastic"))
 
 
-def test_a_clone_without_symbolic_links_imports(tmp_path):
+def test_no_data_of_a_package_is_reached_through_a_link():
+    """In an sdist the link would become a folder, which hides the package of its name."""
+    setup = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]
+    patterns = [it for name in ("*", "adhoclab") for it in setup["package-data"].get(name, ())]
+    assert [pattern for pattern in patterns if "/" in pattern] == []
+
+
+@pytest.mark.parametrize("is_sdist", [False, True])
+def test_a_tree_without_symbolic_links_imports(tmp_path, is_sdist):
     shutil.copytree(ROOT / "adhoclab", tmp_path / "adhoclab", symlinks=True)
     for name in ("agents", "scenarios", "sim", "viz"):
         shutil.copytree(ROOT / name, tmp_path / name)
         (link := tmp_path / "adhoclab" / name).unlink()
-        link.write_text(f"../{name}")  # as git checks a link out there
+        if not is_sdist:
+            link.write_text(f"../{name}")  # as git checks a link out on Windows
     probe = "import adhoclab.scenarios.loading as it; print(it.__file__)"
     output = subprocess.check_output([sys.executable, "-c", probe], cwd=tmp_path, text=True)
     assert Path(output.strip()) == tmp_path / "scenarios/loading.py"
