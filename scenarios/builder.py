@@ -9,6 +9,7 @@ from adhoclab.agents.basic import Noisy, Random
 from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.checked import Checked
 from adhoclab.agents.learner import Learner
+from adhoclab.agents.limits import check_options
 from adhoclab.agents.types.models import Knowledge, Models, Type
 from adhoclab.scenarios.catalogue import import_member, resolved
 from adhoclab.scenarios.schema import Scenario
@@ -157,4 +158,7 @@ def _compiled(name: str, model: Any, options: dict[str, Any]) -> Any:
         if key not in values or value.dtype.kind not in "biuf":
             raise BadInputError(f"{name}: give the option {key} as a number, or a list of them")
         fields.append(value if value.ndim else value.item())
-    return kind(*fields)
+    compiled = kind(*fields)
+    if kind.__module__.startswith("adhoclab.") and options:
+        check_options(name, compiled)
+    return compiled

@@ -8,6 +8,7 @@ from adhoclab.agents.lbf.criteria import cost, partner_distance
 from adhoclab.agents.lbf.habits import HIDDEN, NEVER
 from adhoclab.agents.lbf.scene import LbfScene
 from adhoclab.agents.lbf.walking import steps_to, tail, taken_sides, walk
+from adhoclab.agents.limits import Limit
 from adhoclab.agents.types.guesses import NO_TARGET, Guess
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.compiled import inlined
@@ -35,6 +36,10 @@ class Forager(NamedTuple):
     tailing: int = 0  # 1 if it walks after its partner while it waits
     leaves_room: bool = False  # whether it avoids the side that another will reach first
     opposes: bool = False  # whether it takes the side opposite its partner
+
+    def option_limits(self) -> dict[str, Limit]:
+        """A habit that is HIDDEN is drawn from its prior, so it needs no limit."""
+        return {key: limit for key, limit in by.LIMITS.items() if getattr(self, key) != HIDDEN}
 
     def probabilities(self, scene: LbfScene, seat: int, me: Guess, out: Floats) -> None:
         for action in range(ACTIONS):

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from adhoclab.agents.limits import CHANCE, SWITCH, Limit, whole
 from adhoclab.agents.types.guesses import Guesses, GuessFormat
 from adhoclab.sim.frame import Setup
 
@@ -29,6 +30,24 @@ from adhoclab.sim.frame import Setup
 ANY_WAY, ROWS_FIRST, COLUMNS_FIRST, LONGER_FIRST = range(4)  # routes, where several are shortest
 NEVER = 10_000  # waits, for one whose `reach` is this
 HIDDEN = -100  # a habit that is drawn for each agent, from its prior
+
+_CRITERION = Limit(
+    lambda value: abs(value) in range(NEAR, CLOCKWISE + 1),
+    f"a criterion from {NEAR} to {CLOCKWISE}, or one negated",
+)
+LIMITS = {
+    "first": _CRITERION,
+    "second": _CRITERION,
+    "fickleness": CHANCE,
+    "whims": CHANCE,
+    "dawdling": CHANCE,
+    "noise": CHANCE,
+    "reach": whole(0, NEVER),
+    "route": whole(ANY_WAY, LONGER_FIRST),
+    "yielding": CHANCE,
+    "pushiness": SWITCH,
+    "tailing": SWITCH,
+}
 
 _SWEEPS = START, MIDDLE, BY_ROW, BY_COLUMN
 _EITHER_WAY: dict[float, float] = {sign * sweep: 2 for sweep in _SWEEPS for sign in (1, -1)}

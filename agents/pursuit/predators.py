@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from adhoclab.agents.limits import Limit, whole
 from adhoclab.agents.pursuit.atlas import FAR
 from adhoclab.agents.pursuit.scene import PursuitScene, is_blocked, nearest_side, prey_of
 from adhoclab.agents.pursuit.steering import NO_WAY, shortest_path, straight_for
@@ -48,6 +49,9 @@ class Routing(NamedTuple):
     """Takes a shortest path to its place beside the prey, and holds that."""
 
     place: int
+
+    def option_limits(self) -> dict[str, Limit]:
+        return {"place": whole(SIDE, VACANT_POST)}
 
     def act(self, scene: PursuitScene, seat: int, me: Guess) -> int:
         if self.place == SIDE:
