@@ -42,6 +42,7 @@ class OnlineLearner(Simulating):
 
     only_in = "pursuit"
     default_estimator = "forecaster"
+    loss = 0  # another learner's oracle may read its mind before it has started
 
     def start(self, view: PursuitView) -> None:
         self.loss = 0

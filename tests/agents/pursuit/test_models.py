@@ -128,9 +128,10 @@ def test_every_learner_finishes(name, policy):
     assert model.debrief().headline.startswith("The learner")
 
 
+@pytest.mark.parametrize("estimator", [None, "oracle"])
 @pytest.mark.parametrize("policy", ["plastic", "ol", "oracle"])
-def test_learners_can_be_each_other_s_teammates(policy):
-    learner = {"policy": policy, "count": 2, "iterations": 50}
+def test_learners_can_be_each_other_s_teammates(policy, estimator):
+    learner = {"policy": policy, "estimator": estimator, "count": 2, "iterations": 50}
     assert adhoclab.run("pursuit", 0, {"size": 5, "learner": learner})["finished"]
 
 
