@@ -50,14 +50,20 @@ def load_scenario(source: Source, overrides: Overrides | None = None) -> Scenari
             table = _with_value(table, str(key).split("."), value)
         key = _spelling(table, "world")
         if table.get(key) is None:
-            raise BadInputError(
-                f"the key 'world' is missing; choose from {', '.join(WORLDS.entries)}"
-            )
+            raise BadInputError(_why_no_world(table))
         table[key] = world = WORLDS.canonical(str(as_meant(table[key])))
         schema: type[Scenario] = WORLDS.load(world)
     except BadInputError as error:
         raise BadInputError(f"{origin}: {error}") from None
     return validate(schema, table, origin, folder)
+
+
+def _why_no_world(table: dict[str, Any]) -> str:
+    if not table:
+        return "it is empty; a scenario needs the key 'world', and an experiment 'scenario'"
+    if {fold_key(str(key)) for key in table} & {"scenario", "extends"}:
+        return "this is an experiment, and not a scenario; play it with `adhoclab batch`"
+    return f"the key 'world' is missing; choose from {', '.join(WORLDS.entries)}"
 
 
 def spelt_out(name: str) -> dict[str, Any] | None:

@@ -36,8 +36,10 @@ def _is_experiment(name: str) -> bool:
         return False
     if fold(name) in bundled(EXPERIMENTS):
         return True
-    keys = set(map(fold, read_toml(Path(name)))) if os.path.isfile(name) else set()
-    return "world" not in keys and bool(keys & {"scenario", "extends"})
+    from adhoclab.experiments.schema import Experiment, dotted_key
+
+    keys = set(map(dotted_key, read_toml(Path(name)))) if os.path.isfile(name) else set()
+    return "world" not in keys and bool(keys & Experiment.model_fields.keys() - {"description"})
 
 
 def _experiment(name: str) -> str:

@@ -39,14 +39,16 @@ def test_a_file_as_people_save_it_is_the_same_scenario(text, tmp_path):
         (CLEAN.encode("utf-16"), "save it as UTF-8"),
         (CLEAN.replace('"uct"', "“uct”").encode(), "left double quotation mark, in 'policy = “"),
         (CLEAN.replace("= 20", "=\xa020").encode(), "line 3, column 12), at a no-break space"),
-        (b"", "'world' is missing"),
+        (b"", "it is empty; a scenario needs the key 'world', and an experiment 'scenario'"),
+        (b"items = 3", "'world' is missing"),
+        (b"Scenario = 'lbf'", "this is an experiment"),
         (b'world = "forraging"', "did you mean 'foraging'?"),
         (b'world = "foraging"\nitems = 3\nItems = 4', "given twice"),
         (b'world = "foraging"\n[expect]\nfinished = true', "is written [[expect]]"),
         (b"a = " + b"[" * 5000, "not valid TOML"),
         (b"#" * (MAX_FILE_BYTES + 1), "over the limit"),
     ],
-    ids=range(9),
+    ids=range(11),
 )
 def test_a_file_that_cannot_be_read_names_itself_and_the_cause(content, cause, tmp_path):
     (path := tmp_path / "a.toml").write_bytes(content)

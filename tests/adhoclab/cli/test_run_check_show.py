@@ -115,3 +115,13 @@ def test_validating_loads_neither_mesa_nor_numba():
         "sys.exit(bool({'mesa', 'numba'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [("# to do", "an experiment 'scenario'"), ("[vary]\nitems = [5]", "scenario: is missing")],
+)
+def test_an_unfinished_experiment_is_told_what_it_lacks(adhoclab, text, advice):
+    Path("sweep.toml").write_text(text)
+    code, _, err = adhoclab("show sweep.toml")
+    assert (code, advice in err) == (2, True)
