@@ -70,7 +70,7 @@ def check_recording(path: StrPath, world: str | None = None) -> str:
         raise CheckFailedError(altered.step, "this was altered after it was recorded") from None
     ending = "" if _is_last(frame, setup) else ", where the recording is cut short"
     if not replay:
-        advice = f"to play it by its rules too, add --set world={header.world}"
+        advice = f"if you trust the world's code, --set world={header.world} runs its rules too"
         return f"it is unaltered up to step {frame.step}{ending}; {advice}"
     return f"the rules agree up to step {frame.step}{ending}"
 

@@ -25,6 +25,7 @@ def export(
     assignments: SetOption = None,
     versus: viewing.VersusOption = None,
     where: viewing.WhereOption = None,
+    trust: viewing.TrustOption = False,
     overlays: viewing.OverlaysOption = None,
     hide_truth: viewing.HideTruthOption = False,
     theme: viewing.ThemeOption = Theme.DARK,
@@ -55,7 +56,7 @@ def export(
         )
     if stop is not None and stop < start:
         raise BadInputError(f"--stop {stop} comes before --start {start}")
-    request = viewing.request_from(source, seed, assignments, versus, where)
+    request = viewing.request_from(source, seed, assignments, versus, where, trust)
     if not isinstance(request, Path):
         drawn = (request.scenarios()[0].overlays or ()) if shown is None else shown
         request = replace(request, insides=inspect is not None or Overlay.FUTURES in drawn)

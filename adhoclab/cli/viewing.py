@@ -40,6 +40,9 @@ WhereOption = Annotated[
     list[str] | None,
     typer.Option(metavar="KEY=VALUE", help="Which combination of a batch's folder."),
 ]
+TrustOption = Annotated[
+    bool, typer.Option("--trust", help="Import and run the code that a batch's folder names.")
+]
 OverlaysOption = Annotated[
     str | None,
     typer.Option(
@@ -101,6 +104,7 @@ def request_from(
     assignments: list[str] | None,
     versus: list[str] | None,
     where: list[str] | None,
+    trust: bool,
 ) -> "Request | Path":
     """What is to be played, or the path of a recording: checked, but not yet opened."""
     from adhoclab.scenarios.files import SCENARIOS, bundled
@@ -111,8 +115,10 @@ def request_from(
     if os.path.isdir(source) and not is_bundled:
         from adhoclab.viewing.batches import episode_of
 
-        request = episode_of(source, seed, overrides_from(where, "--where"))
+        request = episode_of(source, seed, overrides_from(where, "--where"), trust)
         options = tuple(word for each in where or () for word in ("--where", each))
+        if trust:
+            options += ("--trust",)
         request = replace(request, options=options)
     elif where:
         raise BadInputError(f"{source}: --where is for a batch's folder; use --set here")

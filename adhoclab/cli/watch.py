@@ -31,6 +31,7 @@ def watch(
     assignments: SetOption = None,
     versus: viewing.VersusOption = None,
     where: viewing.WhereOption = None,
+    trust: viewing.TrustOption = False,
     play: Annotated[bool, typer.Option("--play", help="Take the learner's seat.")] = False,
     overlays: viewing.OverlaysOption = None,
     hide_truth: viewing.HideTruthOption = False,
@@ -51,9 +52,9 @@ def watch(
         check_destination(or_export, source)
     if play and versus:
         raise BadInputError("--play and --versus cannot be used together")
-    request = (
-        None if source is None else viewing.request_from(source, seed, assignments, versus, where)
-    )
+    request = None
+    if source is not None:
+        request = viewing.request_from(source, seed, assignments, versus, where, trust)
     if play and isinstance(request, Path):
         raise BadInputError(f"{source}: --play needs a scenario, and this is a recording")
 
@@ -65,7 +66,7 @@ def watch(
         if source and or_export and not play:
             print("There is no display, so the episode goes to a file.", file=sys.stderr)
             looks = overlays, hide_truth, theme, board_only, size
-            export(source, or_export, seed, assignments, versus, where, *looks)
+            export(source, or_export, seed, assignments, versus, where, trust, *looks)
             return
         if not display_was_chosen():
             raise BadInputError(

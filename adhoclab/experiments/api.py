@@ -94,13 +94,20 @@ def _check_workers(workers: int | None, scheduler: str | None) -> None:
         raise BadInputError(f"workers should be 1 to {MAX_WORKERS}, not {workers!r}")
 
 
+def _usable_cores() -> int:
+    """A Slurm job may see every core of its node, though it was given only some."""
+    cores: int = cpu_count()
+    given = os.environ.get("SLURM_CPUS_PER_TASK", "")
+    return min(cores, int(given) or cores) if given.isdecimal() else cores
+
+
 def _run(
     sweep: Sweep, folder: Path, workers: int | None, scheduler: str | None, quiet: bool
 ) -> tuple["Results", "Section"]:
     if not (folder / RESULTS).exists():
         refuse_to_overwrite(folder, [EPISODES, REPORT, REPRODUCTION_LOCK])
     templates = _templates(sweep)
-    size = min(int(workers or cpu_count()), len(templates) * len(sweep.seeds))
+    size = min(int(workers or _usable_cores()), len(templates) * len(sweep.seeds))
     with ExitStack() as stack:
         local = stack.enter_context(closing(LocalPool(1 if scheduler is not None else size)))
         pool = local if scheduler is None else stack.enter_context(closing(Cluster(scheduler)))

@@ -9,6 +9,8 @@ from adhoclab.sim.errors import BadInputError, fold, unknown
 
 Label = str | int | float | bool
 Labels = dict[str, Label]  # a value of each varied key, then any split and teammate, and variant
+# For each varied key, the label of each value as the file wrote it: size = 6 is "[6, 6]".
+Spellings = Mapping[str, Mapping[str, Label]]
 
 
 def label_of(value: Any) -> Label:
@@ -17,25 +19,30 @@ def label_of(value: Any) -> Label:
     return encodable(value if isinstance(value, str) else as_written(value))
 
 
-def find_baseline(labels: Sequence[Labels], wanted: Any) -> Label | None:
+def spelling_of(value: Any) -> str:
+    return fold(str(label_of(value)))
+
+
+def find_baseline(labels: Sequence[Labels], wanted: Any, spellings: Spellings) -> Label | None:
     """A value of the last label, along which combinations are compared. By default, its first."""
     if not labels[0]:
         if wanted is not None:
             raise BadInputError("there is nothing to compare; add [variants] or [vary]")
         return None
     key = list(labels[0])[-1]
-    return labels[0][key] if wanted is None else _find(labels, key, wanted)
+    return labels[0][key] if wanted is None else _find(labels, key, wanted, spellings)
 
 
-def select(labels: Sequence[Labels], only: Mapping[str, Any]) -> list[int]:
+def select(labels: Sequence[Labels], only: Mapping[str, Any], spellings: Spellings) -> list[int]:
     """The numbers of the combinations that have a wanted value of each key."""
     numbers = list(range(len(labels)))
     for written, wanted in only.items():
         key = dotted_key(written)
         if key not in labels[0]:
             raise unknown("varied key", written, labels[0])
-        several = isinstance(wanted, list | tuple) and _match(labels, key, wanted) is None
-        values = [_find(labels, key, value) for value in (wanted if several else [wanted])]
+        is_one = _match(labels, key, wanted, spellings) is not None
+        several = wanted if isinstance(wanted, list | tuple) and not is_one else [wanted]
+        values = [_find(labels, key, value, spellings) for value in several]
         numbers = [number for number in numbers if labels[number][key] in values]
     if not numbers:
         raise BadInputError("`only` keeps no combination")
@@ -76,13 +83,15 @@ def as_written(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False) if isinstance(value, str | bool) else str(value)
 
 
-def _match(labels: Sequence[Labels], key: str, wanted: Any) -> Label | None:
+def _match(labels: Sequence[Labels], key: str, wanted: Any, spellings: Spellings) -> Label | None:
     values, label = [each[key] for each in labels], label_of(wanted)
-    alike = (value for value in values if fold(str(value)) == fold(str(label)))
-    return values[values.index(label)] if label in values else next(alike, None)
+    if label in values:
+        return values[values.index(label)]
+    alike = (value for value in values if spelling_of(value) == spelling_of(wanted))
+    return next(alike, spellings.get(key, {}).get(spelling_of(wanted)))
 
 
-def _find(labels: Sequence[Labels], key: str, wanted: Any) -> Label:
-    if (value := _match(labels, key, wanted)) is None:
+def _find(labels: Sequence[Labels], key: str, wanted: Any, spellings: Spellings) -> Label:
+    if (value := _match(labels, key, wanted, spellings)) is None:
         raise unknown(key, str(wanted), dict.fromkeys(str(each[key]) for each in labels))
     return value

@@ -5,6 +5,7 @@ from typing import Any
 
 from adhoclab.experiments.loading import blaming
 from adhoclab.experiments.schema import HELD_OUT, MODELLED, SPLIT, TEAMMATE, Experiment, dotted_key
+from adhoclab.experiments.twins import same_as
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.errors import BadInputError, fold, unknown
@@ -32,7 +33,7 @@ def seatings(
             usual = drawn if split == MODELLED else usual
     members = [name for names in splits.values() for name in names]
     for place, name in enumerate(members):
-        if twin := _same_as(usual, name, members[:place]):
+        if twin := same_as(usual, name, members[:place]):
             raise BadInputError(f"population: {twin!r} comes twice, the second time as {name!r}")
     for name in population.best:
         if fold(name) not in map(fold, members):
@@ -56,7 +57,7 @@ def _require_drawn_teammates(scenario: Scenario) -> None:
 def _believed(scenario: Scenario, held_out: tuple[str, ...]) -> list[str]:
     """A world's default may have a held-out type, which is dropped. A user's list may not."""
     types = scenario.learner.types
-    leaks = [name for name in types if _same_as(scenario, name, held_out)]
+    leaks = [name for name in types if same_as(scenario, name, held_out)]
     if leaks and "types" in scenario.learner.model_fields_set:
         raise BadInputError(f"{BELIEVED} has {leaks[0]!r}, which is held out; take it out of one")
     if len(leaks) == len(types):
@@ -70,13 +71,3 @@ def _believed(scenario: Scenario, held_out: tuple[str, ...]) -> list[str]:
 def _as_stored(scenario: Scenario, name: str) -> str:
     is_named = fold(name) in scenario.types
     return fold(name) if is_named else scenario.catalogue("teammate type").canonical(name)
-
-
-def _same_as(scenario: Scenario, name: str, others: tuple[str, ...] | list[str]) -> str | None:
-    """The first of the others with this type's class and options, under whatever name."""
-
-    def definition(name: str) -> tuple[str, dict[str, Any]]:
-        named = scenario.types.get(name)
-        return (getattr(named, "class"), named.options) if named else (name, {})
-
-    return next((other for other in others if definition(other) == definition(name)), None)

@@ -16,7 +16,7 @@ from pandas.api.types import is_numeric_dtype
 
 from adhoclab.experiments.crossplay import CrossPlay
 from adhoclab.experiments.jobs import unpack
-from adhoclab.experiments.labels import Labels, find_baseline
+from adhoclab.experiments.labels import Labels, Spellings, find_baseline
 from adhoclab.experiments.schema import Presentation
 from adhoclab.experiments.statistics import MeanCurve, PairedTest, holm, margin, paired_test
 from adhoclab.experiments.store import connect
@@ -40,8 +40,10 @@ class Results:
         with connect(self.folder) as database:
             row = database.execute("SELECT * FROM experiment").fetchone()
             rows = database.execute("SELECT * FROM combinations ORDER BY 1").fetchall()
-        name, version, seed, count, baseline, *stored = row  # formats 1 and 2 store no more
-        presentation = (json.loads(stored[0]) if stored else {}) | changes
+        # Formats 1 and 2 lack the last two columns, and format 3 the last.
+        name, version, seed, count, baseline, *further = row
+        stored, spellings = [*further, "{}", "{}"][:2]
+        presentation = json.loads(stored) | changes
         self.presentation = validate(Presentation, presentation, str(folder), self.folder)
         self.confidence = self.presentation.confidence
         self.name: str = name
@@ -49,7 +51,8 @@ class Results:
         self.seeds = range(seed, seed + count)
         self.labels: list[Labels] = [json.loads(labels) for _, labels, _ in rows]
         self.settings: list[dict[str, Any]] = [json.loads(settings) for *_, settings in rows]
-        self.baseline = find_baseline(self.labels, json.loads(baseline))
+        self.spellings: Spellings = json.loads(spellings)
+        self.baseline = find_baseline(self.labels, json.loads(baseline), self.spellings)
 
     def __repr__(self) -> str:
         return f"Results({str(self.folder)!r})"
@@ -106,7 +109,9 @@ class Results:
         With no variants, the last varied key stands in for them. `p_holm` allows for all the
         tests of one metric.
         """
-        base = self.baseline if baseline is None else find_baseline(self.labels, baseline)
+        base = self.baseline
+        if baseline is not None:
+            base = find_baseline(self.labels, baseline, self.spellings)
         groups: defaultdict[tuple[Any, ...], dict[Any, int]] = defaultdict(dict)
         for number, labels in enumerate(self.labels if base is not None else []):
             *others, last = labels.values()

@@ -22,7 +22,8 @@ ABSENT = "absent"
 MIXED = "mixed"  # one worker has seen two versions
 OUTPUT = "output"  # episodes write to it, so it does not decide them
 
-Kind = Literal["module", "class", "file", "library"]
+Kind = Literal["module", "class", "file", "listing", "library"]
+Key = tuple[Kind, str]
 
 _CLASS_NAME = re.compile(r"\w+(\.\w+)*:\w+")
 _PATH = re.compile(r".*([/\\].*|\.[A-Za-z]\w*)")
@@ -35,7 +36,7 @@ class Source(NamedTuple):
     path: str = ""  # where a user's module was found
 
     @property
-    def key(self) -> tuple[Kind, str]:
+    def key(self) -> Key:
         return self.kind, self.name
 
     def __str__(self) -> str:
@@ -52,7 +53,7 @@ class References(NamedTuple):
 
 def references(settings: dict[str, Any], known: dict[str, inline.Definition]) -> References:
     """`known` keeps the inline definitions from one call to the next."""
-    texts = list(_texts({**settings, "description": None}))
+    texts = list(texts_in(settings))
     names = tuple(dict.fromkeys(text for text, _ in texts if _CLASS_NAME.fullmatch(text)))
     paths = tuple(dict.fromkeys(text for text, free in texts if free or is_path_like(text)))
     for name in set(names).difference(known):
@@ -67,8 +68,12 @@ def is_path_like(text: str) -> bool:
     return bool(_PATH.fullmatch(text))
 
 
+def texts_in(settings: dict[str, Any]) -> Iterator[tuple[str, bool]]:
+    """Each text but the description, and whether it is inside a table of free options."""
+    return _texts({**settings, "description": None})
+
+
 def _texts(value: Any, free: bool = False) -> Iterator[tuple[str, bool]]:
-    """Each text, and whether it is inside a table of free options."""
     if isinstance(value, str):
         yield value, free
     elif isinstance(value, dict | list):
@@ -85,6 +90,8 @@ def first_outdated(sources: Iterable[Source]) -> Source | None:
             now = code_digest(path.read_bytes()) if os.path.isfile(path) else ABSENT
         elif source.kind == "file" and source.digest != OUTPUT:
             now = path_digest(source.name)
+        elif source.kind == "listing" and source.digest != OUTPUT:
+            now = listing_digest(Path(source.name))
         else:
             continue
         if now not in (ABSENT, source.digest):
@@ -118,10 +125,31 @@ def path_digest(text: str) -> str:
     with suppress(OSError, ValueError):
         if path.is_file():
             return _file_digest(path)
+        if files := folder_files(path):
+            return tree_digest(path, files)
+    return ABSENT
+
+
+def folder_files(path: Path) -> list[Path]:
+    """The files under an absolute path. A place such as the current folder has none."""
+    with suppress(OSError, ValueError):
         if not Path.cwd().is_relative_to(path):
             files = list(islice(_files_in(path), MAX_FOLDER_FILES + 1))
-            if 0 < len(files) <= MAX_FOLDER_FILES:
-                return tree_digest(path, files)
+            return files if len(files) <= MAX_FOLDER_FILES else []
+    return []
+
+
+def listing_of(path: Path) -> Path:
+    """Stands for a file and its like in one folder: run/*.pt for run/best.pt."""
+    return path.parent / f"*{path.suffix}"
+
+
+def listing_digest(listing: Path) -> str:
+    """Of the names that a listing stands for, which change when a newer checkpoint appears."""
+    with suppress(OSError):
+        alike = (path for path in listing.parent.iterdir() if path.suffix == listing.suffix)
+        names = sorted(path.name for path in alike if not _is_left_out(path))
+        return hashlib.sha256(ascii(names).encode()).hexdigest()
     return ABSENT
 
 
@@ -131,14 +159,18 @@ def tree_digest(root: Path, files: Iterable[Path]) -> str:
 
 
 def _files_in(root: Path) -> Iterator[Path]:
-    """Batches' own folders, hidden files and bytecode are left out."""
     for folder, folders, names in os.walk(root):
-        folders[:] = [name for name in folders if not name.startswith((".", "__pycache__"))]
+        folders[:] = [name for name in folders if not _is_left_out(Path(folder, name))]
         if RESULTS in names:
             folders.clear()
         else:
             paths = (Path(folder, name) for name in names if not name.startswith("."))
             yield from filter(Path.is_file, paths)
+
+
+def _is_left_out(path: Path) -> bool:
+    """Hidden files, bytecode and batches' own folders decide no episode."""
+    return path.name.startswith((".", "__pycache__")) or os.path.exists(path / RESULTS)
 
 
 def _file_digest(path: Path) -> str:

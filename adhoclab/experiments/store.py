@@ -11,6 +11,7 @@ from typing import Any
 from adhoclab import __version__
 from adhoclab.experiments.jobs import Failed, Job, Outcome, Played, StoppedError
 from adhoclab.experiments.labels import describe, encodable
+from adhoclab.experiments.locks import has_locks
 from adhoclab.experiments.sources import MIXED, OUTPUT, RESULTS, Source, first_outdated
 from adhoclab.experiments.sweep import Sweep
 from adhoclab.sim.errors import BadInputError
@@ -18,13 +19,13 @@ from adhoclab.sim.errors import BadInputError
 EPISODES, REPORT = "episodes.csv", "report.html"
 BATCH_LOCK, REPRODUCTION_LOCK = ".batch.lock", ".reproduction.lock"
 APPLICATION_ID = int.from_bytes(b"ahlb")
-FORMAT = 3
-READABLE_FORMATS = (1, 2, 3)  # they hold episodes alike
+FORMAT = 4
+READABLE_FORMATS = (1, 2, 3, 4)  # they hold episodes alike
 BUSY_SECONDS = 60  # a reader and the writer wait this long for each other
 
 _TABLES = (
     """experiment (name TEXT, version TEXT, seed INTEGER, episodes INTEGER, baseline TEXT,
-        presentation TEXT)""",
+        presentation TEXT, spellings TEXT)""",
     "combinations (combination INTEGER PRIMARY KEY, labels TEXT, settings TEXT)",
     """episodes (combination INTEGER, seed INTEGER, result TEXT, metrics TEXT, curves BLOB,
         seconds REAL, PRIMARY KEY (combination, seed))""",
@@ -40,11 +41,17 @@ def locked(folder: Path, name: str) -> Iterator[None]:
     """Hold a folder. SQLite's lock is portable, and ends with its process however that ends."""
     try:
         folder.mkdir(parents=True, exist_ok=True)
+        (folder / name).touch()
         lock = sqlite3.connect(folder / name, timeout=0)
     except (OSError, sqlite3.Error) as error:
         reason = getattr(error, "strerror", "it is not writable")
         raise BadInputError(f"{folder}: cannot use this as the output folder: {reason}") from None
     with closing(lock):
+        if not has_locks(folder / name):
+            raise BadInputError(
+                f"{folder}: its file system has no file locks, so nothing would keep two batches "
+                "from damaging it; choose an --out on another disk, and copy the folder afterwards"
+            )
         try:
             lock.execute("PRAGMA journal_mode = OFF")
             lock.execute("BEGIN EXCLUSIVE")
@@ -66,8 +73,11 @@ def connect(folder: Path, *, create: bool = False) -> Iterator[sqlite3.Connectio
     path = folder / RESULTS
     if not create and not path.is_file():
         raise BadInputError(f"{folder}: there is no {RESULTS} here")
+    is_lockable = create or has_locks(path)  # or else no batch can be writing there
+    address = path if is_lockable else f"{path.absolute().as_uri()}?mode=ro&nolock=1"
     try:
-        with closing(sqlite3.connect(path, timeout=BUSY_SECONDS)) as database:
+        database = sqlite3.connect(address, timeout=BUSY_SECONDS, uri=not is_lockable)
+        with closing(database):
             if not (create and _is_blank(database)):
                 _check_format(database, path)
             yield database
@@ -100,9 +110,11 @@ class Store:
                 raise self.refusal(source)
             baseline = json.dumps(sweep.experiment.baseline, default=_plain)
             presentation = json.dumps(sweep.experiment.presentation(), default=_plain)
+            spellings = json.dumps(sweep.spellings)
             database.execute(
-                "UPDATE experiment SET name = ?, episodes = ?, baseline = ?, presentation = ?",
-                (encodable(sweep.name), len(sweep.seeds), baseline, presentation),
+                "UPDATE experiment "
+                "SET name = ?, episodes = ?, baseline = ?, presentation = ?, spellings = ?",
+                (encodable(sweep.name), len(sweep.seeds), baseline, presentation, spellings),
             )
 
     def count(self) -> int:

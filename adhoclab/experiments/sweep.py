@@ -8,7 +8,16 @@ from pathlib import Path
 from typing import Any
 
 from adhoclab.experiments.commands import run_command
-from adhoclab.experiments.labels import Label, Labels, describe, find_baseline, label_of, select
+from adhoclab.experiments.labels import (
+    Label,
+    Labels,
+    Spellings,
+    describe,
+    find_baseline,
+    label_of,
+    select,
+    spelling_of,
+)
 from adhoclab.experiments.loading import Source, blaming, load_experiment
 from adhoclab.experiments.population import seatings
 from adhoclab.experiments.schema import (
@@ -47,6 +56,16 @@ class Sweep:
     def labels(self) -> list[Labels]:
         return [combination.labels for combination in self.combinations]
 
+    @property
+    def spellings(self) -> Spellings:
+        return {
+            dotted_key(key): {
+                spelling_of(each.overrides[key]): each.labels[dotted_key(key)]
+                for each in self.combinations
+            }
+            for key in self.experiment.vary
+        }
+
     def command(self, combination: int, seed: int) -> str:
         """The shell command that plays one episode again."""
         return run_command(self.experiment.scenario, self.combinations[combination].overrides, seed)
@@ -62,19 +81,21 @@ def load_sweep(source: Source, episodes: int | None = None) -> Sweep:
         _check_size(experiment, len(seeds))
         sweep = Sweep(name, origin, experiment, _combine(experiment), seeds)
         with blaming("baseline"):
-            find_baseline(sweep.labels, experiment.baseline)
-        check_figures(experiment.figures, sweep.labels)
+            find_baseline(sweep.labels, experiment.baseline, sweep.spellings)
+        check_figures(experiment.figures, sweep.labels, sweep.spellings)
     return sweep
 
 
-def check_figures(figures: Iterable[Figure], labels: Sequence[Labels]) -> None:
+def check_figures(
+    figures: Iterable[Figure], labels: Sequence[Labels], spellings: Spellings
+) -> None:
     for number, figure in enumerate(figures, 1):
         with blaming(f"figures[{number}]"):
             if figure.x not in (None, STEP, *labels[0]):
                 raise unknown("x", str(figure.x), [STEP, *labels[0]])
             if figure.panels not in (None, *labels[0]):
                 raise unknown("varied key", str(figure.panels), labels[0])
-            select(labels, figure.only)
+            select(labels, figure.only, spellings)
 
 
 def check_metrics(shown: Presentation, final: Collection[str], stepwise: Collection[str]) -> None:

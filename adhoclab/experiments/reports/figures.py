@@ -33,6 +33,7 @@ def layout_of(presentation: Presentation, width: float | None = None) -> Layout:
 class Plotter:
     def __init__(self, results: Results) -> None:
         self.labels = results.labels
+        self.spellings = results.spellings
         self.presentation = results.presentation
         self.worlds = {settings["world"] for settings in results.settings}
         self.summary = cache(results.summary)
@@ -58,7 +59,7 @@ class Plotter:
         ]
 
     def chart(self, figure: Figure) -> Chart:
-        numbers = select(self.labels, figure.only)
+        numbers = select(self.labels, figure.only, self.spellings)
         implied = SPLIT if self.presentation.population else None  # by the teammate
         keys = [key for key in self.labels[0] if key not in (figure.panels, implied)]
         varying = [key for key in keys if len(self._values(key, numbers)) > 1]

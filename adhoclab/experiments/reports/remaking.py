@@ -54,7 +54,7 @@ def _opened(folder: Path, changes: dict[str, Any]) -> Results:
     with blaming(str(folder)):
         if shown.population and TEAMMATE not in results.labels[0]:
             raise BadInputError("it was not played with a [population]")
-        check_figures(shown.figures, results.labels)
+        check_figures(shown.figures, results.labels, results.spellings)
         if changes.keys() & {"figures", "table_metrics", "population"}:
             final, stepwise = (
                 {name: None for n in numbers for name in next(results.records(n, step), ())}

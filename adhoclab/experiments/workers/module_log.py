@@ -15,6 +15,7 @@ from zipimport import zipimporter
 from adhoclab.experiments.jobs import Job
 from adhoclab.experiments.sources import (
     MIXED,
+    Key,
     Kind,
     Source,
     code_digest,
@@ -29,8 +30,6 @@ LIBRARIES = ("mesa", "networkx", "numba", "numpy", "scipy")  # ours, whose resul
 
 _STANDARD_FOLDERS = {Path(os.__file__).parent, Path(sys.base_prefix, "DLLs")}
 _OTHER_LOADERS = ExtensionFileLoader | SourcelessFileLoader | zipimporter
-
-Key = tuple[Kind, str]
 
 
 class ModuleLog:
@@ -57,7 +56,7 @@ class ModuleLog:
         def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
             if name.partition(".")[0] == PRODUCT and ("module", name) in self.sources:
                 self._note(Source("module", name, code_digest(loader.get_data(loader.path))))
-            elif self._kind(name, loader.path) == "module":
+            elif self.kind_of(name, loader.path) == "module":
                 code = loader.get_data(loader.path)
                 self._note_module(name, loader.path, code)
                 return loader.source_to_code(code, loader.path)
@@ -91,14 +90,14 @@ class ModuleLog:
             spec = getattr(sys.modules[name], "__dict__", {}).get("__spec__")
             if not (spec and spec.has_location):
                 continue
-            kind, loader = self._kind(name, spec.origin), spec.loader
+            kind, loader = self.kind_of(name, spec.origin), spec.loader
             parent = sys.modules.get(name.rpartition(".")[0])
             if kind == "library" and not getattr(parent, "__file__", None):
                 self._note(_library(name, Path(spec.origin)))
             elif kind == "module" and isinstance(loader, _OTHER_LOADERS):
                 self._note_module(name, spec.origin, loader.get_data(spec.origin))
 
-    def _kind(self, name: str, path: str) -> Kind | None:
+    def kind_of(self, name: str, path: str) -> Kind | None:
         """A user's module, part of an installed library, or part of Python or of what we need."""
         package, folders = name.partition(".")[0], Path(path).absolute().parents
         if package in self.preloaded:

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from adhoclab.experiments.jobs import Job
 from adhoclab.experiments.labels import describe
 from adhoclab.experiments.loading import blaming
-from adhoclab.experiments.sweep import Sweep, check_metrics
+from adhoclab.experiments.schema import HELD_OUT, SPLIT, TEAMMATE
+from adhoclab.experiments.sweep import Combination, Sweep, check_metrics
 from adhoclab.experiments.workers import worker
 from adhoclab.experiments.workers.supervisor import EpisodeTimeoutError, Supervisor, WorkerDiedError
 from adhoclab.sim.errors import BadInputError
@@ -33,6 +34,17 @@ def rehearse(sweep: Sweep, jobs: Sequence[Job], supervisor: Supervisor) -> None:
                     f"the settings of the world {combination.scenario.world} have been edited "
                     "since this process imported it; start Python again"
                 )
+            if sweep.experiment.population and combination.labels[SPLIT] == HELD_OUT:
+                _require_a_stranger(combination, job, supervisor)
             final |= dict.fromkeys(found.final)
             stepwise |= dict.fromkeys(found.stepwise)
         check_metrics(sweep.experiment, final, stepwise)
+
+
+def _require_a_stranger(combination: Combination, job: Job, supervisor: Supervisor) -> None:
+    """Only a worker loads a user's classes, and so knows their default options."""
+    if twin := supervisor.call(worker.believed_twin, job):
+        raise BadInputError(
+            f"population: learners believe {twin!r} possible, and it is the same type as "
+            f"{combination.labels[TEAMMATE]!r}, which is held out; take one of them out"
+        )

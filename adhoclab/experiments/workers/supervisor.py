@@ -4,6 +4,7 @@ loky starts each in a new interpreter: nothing is forked, and the main script do
 Each has an executor to itself, since a death breaks a whole executor.
 """
 
+import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import wait
 from concurrent.futures.process import BrokenProcessPool
@@ -25,6 +26,15 @@ ENVIRONMENT = {
     "PYTHONSAFEPATH": "1",  # a user's random.py must not replace the standard one at start-up
     "LOKY_MAX_MEMORY_LEAK_SIZE": "1e18",  # an agent that loads a large model is not leaking
 }
+# There is a worker for each core, so numerical libraries get one thread unless the user says.
+THREAD_COUNTS = (
+    "OMP_NUM_THREADS",
+    "OPENBLAS_NUM_THREADS",
+    "MKL_NUM_THREADS",
+    "VECLIB_MAXIMUM_THREADS",
+    "NUMEXPR_NUM_THREADS",
+    "NUMBA_NUM_THREADS",
+)
 
 Answer = TypeVar("Answer")
 
@@ -120,6 +130,7 @@ class Supervisor:
 class _Process:
     def __init__(self) -> None:
         self.is_broken = False
+        threads = {name: os.environ.get(name, "1") for name in THREAD_COUNTS}
         try:
             self.watch = Stopwatch()
             self.lifeline = Pipe(duplex=False)  # the worker sees its end when this process ends
@@ -128,7 +139,7 @@ class _Process:
                 timeout=IDLE_SECONDS,
                 initializer=worker.initialize,
                 initargs=(self.lifeline[0], self.watch.memory.name),
-                env=ENVIRONMENT,
+                env=ENVIRONMENT | threads,
             )
             self.executor.submit(int)  # the first call starts the process
         except OSError as error:

@@ -34,7 +34,7 @@ PRELOADED = ("adhoclab.sim.episode", "adhoclab.sim.compiled", "adhoclab.scenario
 
 _watch: Stopwatch
 _modules: ModuleLog
-_files = FileLog()
+_files: FileLog
 _installed: set[str] = set()
 
 
@@ -45,13 +45,14 @@ class Rehearsed(NamedTuple):
 
 
 def initialize(lifeline: Connection, stopwatch: str) -> None:
-    global _watch, _modules
+    global _watch, _modules, _files
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the batch to handle
     _exit_with_parent(lifeline)
     os.environ.pop("PYTHONSAFEPATH", None)
     for name in PRELOADED:
         import_module(name)
     _watch, _modules = Stopwatch(stopwatch), ModuleLog()
+    _files = FileLog(_modules, _watch)
     atexit.register(_watch.close)
     _modules.install()
     _pause_for_imports_and_compiling()
@@ -69,8 +70,10 @@ def play(job: Job) -> Reply:
         _watch.start(place)
         outcomes.append(_play(job, seed))
         seconds += _watch.stop()
-    played = any(isinstance(outcome, Played) for outcome in outcomes)
-    sources = [*_modules.played(job), *_files.played(job)] if played else []
+    sources = []
+    if any(isinstance(outcome, Played) for outcome in outcomes):
+        modules = _modules.played(job)
+        sources = [*modules, *_files.played(job, modules)]
     with suppress(OSError):
         sys.stdout.flush()  # what an agent printed, since a worker ends by being killed
     return Reply(outcomes, frozenset([*sources, *_files.outputs()]), seconds)
@@ -93,6 +96,18 @@ def rehearse(job: Job) -> Rehearsed | None:
     numbers = [name for name, value in fields.items() if isinstance(value, Real | None)]
     final = [name for name in numbers if name != "seed"]
     return Rehearsed(final, list(episode.metrics), defaults_of(_unpickled(job.scenario)))
+
+
+def believed_twin(job: Job) -> str | None:
+    """A type that the learner believes possible, and that its teammates' type is the same as."""
+    from adhoclab.experiments.twins import same_as
+
+    scenario = _unpickled(job.scenario)
+    try:
+        (drawn,) = scenario.teammates.types
+        return same_as(scenario, drawn, scenario.learner.types, may_import=True)
+    except Exception:  # a class that cannot be loaded fails the episodes that need it
+        return None
 
 
 def defaults_of(scenario: "Scenario") -> dict[str, Any]:

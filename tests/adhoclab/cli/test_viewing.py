@@ -184,7 +184,9 @@ def test_the_reports_command_shows_a_combinations_worst_until_the_code_changes(c
     commands = re.findall(r"adhoclab watch ([^<]*)", (tmp_path / "out/report.html").read_text())
     folder, *options = shlex.split(html.unescape(commands[1]))
     status, _, said = command("export", folder, "a.svg", *options)
-    assert (status, "runs your worst:Mine" in said) == (0, True)
+    assert (status, "'worst:Mine'" in said, "worst" in sys.modules) == (2, True, False)
+    options.append("--trust")
+    assert command("export", folder, "a.svg", *options)[0] == 0
     least = results.episodes.query("max_steps == 4")["reward"].min()
     assert f">{least:g}<" in (tmp_path / "a.svg").read_text()
     assert "2 combinations fit" in command("export", "out", "a.png", "--seed", "0")[2]

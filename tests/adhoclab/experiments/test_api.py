@@ -1,3 +1,6 @@
+import errno
+import fcntl
+import os
 import re
 import shlex
 import sqlite3
@@ -7,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import adhoclab
-from adhoclab.experiments import api
+from adhoclab.experiments import api, locks
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.store import locked
 
@@ -89,7 +92,7 @@ def test_another_experiments_folder_is_refused(lab, command, capsys, old, new, m
 
 @pytest.mark.parametrize(
     ("change", "message"),
-    [("PRAGMA user_version = 4", "format is 4"), ("UPDATE experiment SET version = '0'", "lab 0,")],
+    [("PRAGMA user_version = 5", "format is 5"), ("UPDATE experiment SET version = '0'", "lab 0,")],
 )
 def test_another_versions_results_are_refused(lab, command, capsys, change, message):
     command(*BATCH, "--episodes", "1")
@@ -113,6 +116,49 @@ def test_a_folder_in_use_is_refused(lab, command, capsys):
     with locked(lab / "out", api.BATCH_LOCK):
         assert command(*BATCH) == 2
     assert "another batch is writing" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("number", [errno.ENOLCK, errno.ENOSYS])
+def test_a_disk_without_locks_is_read_but_not_written(lab, batch, monkeypatch, number):
+    def refuse(*_):
+        raise OSError(number, os.strerror(number))
+
+    batch("random", "a #1?")
+    monkeypatch.setattr(fcntl, "lockf", refuse)
+    monkeypatch.setattr(locks, "_by_device", {})
+    with pytest.raises(adhoclab.BadInputError, match="its file system has no file locks"):
+        batch("random", "new")
+    with closing(sqlite3.connect(lab / "a #1?/results.sqlite")) as holder:
+        holder.execute("BEGIN EXCLUSIVE")  # to SQLite, such a disk is always busy
+        assert len(Results("a #1?").episodes) == 1
+
+
+@pytest.mark.parametrize(("given", "workers"), [("3", 3), ("64", 8), ("", 8), ("0", 8)])
+def test_a_slurm_job_uses_only_its_own_cores(lab, monkeypatch, given, workers):
+    def pool(size):
+        raise InterruptedError(size)
+
+    monkeypatch.setattr(api, "cpu_count", lambda: 8)
+    monkeypatch.setattr(api, "LocalPool", pool)
+    monkeypatch.setenv("SLURM_CPUS_PER_TASK", given)
+    with pytest.raises(InterruptedError, match=f"^{workers}$"):
+        adhoclab.batch("sweep.toml", "out")
+
+
+def test_a_varied_value_is_found_as_the_file_wrote_it(write, command):
+    write("mine.py", agent="return 0")
+    experiment = {
+        "scenario": "ecommerce",
+        "episodes": 2,
+        "vary": {"learner.policy": ["random", "./mine.py:Mine"]},
+        "baseline": "./mine.py:Mine",
+        "figures": [{"metric": "reward", "only": {"learner.policy": ["./mine.py:Mine"]}}],
+    }
+    adhoclab.batch(experiment, "out", workers=1, quiet=True)
+    results = Results("out")
+    assert results.baseline == "mine:Mine"
+    assert set(results.compare("./mine.py:Mine")["learner.policy"]) == {"random"}
+    assert command("report", "out") == 0
 
 
 @pytest.mark.parametrize(

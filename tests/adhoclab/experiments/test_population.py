@@ -2,6 +2,7 @@ import tomllib
 
 import pytest
 
+import adhoclab
 from adhoclab.experiments.sweep import load_sweep
 from adhoclab.scenarios.lbf.names import HELD_OUT, MODELLED
 from adhoclab.sim.errors import BadInputError
@@ -75,3 +76,48 @@ def test_a_mistake_is_named(text, message):
 def test_a_learner_must_be_left_something_to_believe():
     with pytest.raises(BadInputError, match=r"every type .* is held out"):
         sweep_of("ecommerce", 'population.held_out = ["fictitious-play"]')
+
+
+def population_of(scenario, modelled, held_out, **settings):
+    """Each of the two types is a name, or a class with its options."""
+    types, population = {}, {}
+    for split, kind in (("modelled", modelled), ("held_out", held_out)):
+        population[split] = [kind if isinstance(kind, str) else split]
+        if not isinstance(kind, str):
+            types[split] = {"class": kind[0], "options": kind[1]}
+    settings = {"types": types, **settings}
+    return {"scenario": scenario, "variants": {"a": {}}, "population": population, "set": settings}
+
+
+@pytest.mark.parametrize(
+    ("scenario", "modelled", "held_out", "is_same"),
+    [
+        ("lbf", ("entitled", {"noise": 0.0}), "entitled", True),
+        ("lbf", ("entitled", {"noise": 0.1}), "entitled", False),
+        ("lbf", ("nearest", {"route": 0, "reach": 1, "opposes": True}), "entitled", True),
+        ("foraging", "l1", ("l1", {"follows": False}), True),
+        ("pursuit", ("greedy", {}), "greedy-probabilistic", False),
+        ("lbf", ("mine:Net", {"file": "./a.npz"}), ("mine:Net", {"file": "a.npz"}), True),
+        ("lbf", ("mine:Net", {"file": ["copy"]}), ("mine.py:Net", {"file": ["a.npz"]}), True),
+        ("lbf", ("mine:Net", {"file": "x/../far.pt"}), ("mine:Net", {"file": "far.pt"}), True),
+        ("lbf", ("mine:Net", {"file": "b.npz"}), ("mine:Net", {"file": "a.npz"}), False),
+        ("lbf", ("mine:Net", {"shared": 1.0}), "mine:Net", True),
+    ],
+)
+def test_a_type_is_itself_however_it_is_written(write, scenario, modelled, held_out, is_same):
+    for name, content in {"a.npz": "first", "copy": "first", "b.npz": "second"}.items():
+        write(name, content)
+    experiment = population_of(scenario, modelled, held_out, teammates={"options": {"shared": 1}})
+    if is_same:
+        with pytest.raises(BadInputError, match="comes twice"):
+            load_sweep(experiment)
+    else:
+        assert len(load_sweep(experiment).combinations) == 2
+
+
+def test_a_users_class_under_two_names_is_refused_before_any_episode(lab, write):
+    write("mine.py", agent="return 0")
+    write("alias.py", "from mine import Mine")
+    with pytest.raises(BadInputError, match=r"'mine:Mine' possible.*same type as 'alias:Mine'"):
+        adhoclab.batch(population_of("ecommerce", "mine:Mine", "alias:Mine"), "out", workers=1)
+    assert not (lab / "out").exists()

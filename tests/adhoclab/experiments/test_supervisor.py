@@ -10,13 +10,16 @@ from adhoclab.experiments.results import Results
 
 # The lock is held for good in any process that has imported this, and in any fork of one.
 SCRIPT = """
-import threading, adhoclab, locks
+import os, threading, adhoclab, locks
+os.environ.pop("OPENBLAS_NUM_THREADS", None)
+os.environ["MKL_NUM_THREADS"] = "3"
 locks.lock.acquire()
 SHIFT = 1
 class Mine(adhoclab.Policy):
     def act(self, view):
         assert locks.lock.acquire(blocking=False)
         locks.lock.release()
+        assert [os.environ[f"{it}_NUM_THREADS"] for it in ("OPENBLAS", "MKL")] == ["1", "3"]
         return SHIFT
 print("ran")
 experiment = {"scenario": "ecommerce", "set": {"learner.policy": Mine}, "episodes": 2}
@@ -30,7 +33,7 @@ def batch_with(lab, line, episodes=3):
     return adhoclab.batch("timed.toml", "out", episodes=episodes, workers=2, quiet=True)
 
 
-def test_a_script_needs_no_guard_and_its_workers_inherit_nothing(lab, write):
+def test_a_script_needs_no_guard_and_its_workers_start_afresh_with_one_thread(lab, write):
     write("scripts/locks.py", "import threading\nlock = threading.Lock()")
     write("scripts/play.py", SCRIPT)
     write("queue.py", "raise SystemExit('the current folder has replaced a standard module')")
