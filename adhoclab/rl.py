@@ -1,7 +1,7 @@
 """The doors to the environments, which need the `rl` extra only when they are opened."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from adhoclab.scenarios.loading import Overrides, Source
 
@@ -28,12 +28,18 @@ def gym_env(
 
 
 def lbf_env(
-    name: Source, overrides: Overrides | None = None, render_mode: str | None = None
+    name: Source,
+    overrides: Overrides | None = None,
+    render_mode: str | None = None,
+    **arguments: Any,
 ) -> "LbfEnv":
-    """A drop-in for lbforaging's environment with this id, such as Foraging-8x8-2p-2f-coop-v3."""
+    """A drop-in for lbforaging's environment with this id, such as Foraging-8x8-2p-2f-coop-v3.
+
+    It takes lbforaging's keyword arguments, such as `sight` and `grid_observation`.
+    """
     from adhoclab.envs.lbf import LbfEnv
 
-    return LbfEnv(name, overrides, render_mode)
+    return LbfEnv(name, overrides, render_mode, **arguments)
 
 
 def parallel_env(
@@ -77,4 +83,4 @@ def gym_vector_env(
     """The same boards, as a Gymnasium vector environment in the learner's seat."""
     from adhoclab.envs.vector import LearnerBoards
 
-    return LearnerBoards(count, scenario, overrides, None, step_cost, threads, autoreset_mode)
+    return LearnerBoards(count, scenario, overrides, step_cost, threads, autoreset_mode)

@@ -14,7 +14,7 @@ from adhoclab.agents.types.compiled import Families, Scene, draw_action
 from adhoclab.agents.types.guesses import NO_TARGET, Guesses
 from adhoclab.sim.arrays import NOTHING, Bools, Floats, Ints, Observations
 from adhoclab.sim.compiled import compiled, inlined, natural, operation
-from adhoclab.sim.rng import Stream, below, uniform
+from adhoclab.sim.rng import Stream, below, slip
 from adhoclab.sim.stacks import nth
 
 DRAWN = -1  # the kind of a teammate whose type is drawn for each episode
@@ -131,8 +131,8 @@ def _decide(
         seat = natural(seats[slot])
         stream[0] = streams[seat]
         actions[seat] = draw_action(types, scene, seat, natural(0))
-        if cast.noise[slot] > 0 and uniform(stream) < cast.noise[slot]:
-            actions[seat] = below(stream, len(scene.scratch))
+        if cast.noise[slot] > 0:
+            actions[seat] = slip(stream, cast.noise[slot], actions[seat], len(scene.scratch))
         streams[seat] = stream[0]
     stream[0] = boards_own
 

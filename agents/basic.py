@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
+from adhoclab.agents.types.live import Live
 from adhoclab.sim.arrays import Fields
 from adhoclab.sim.policy import Policy, Transition, View
+from adhoclab.sim.rng import slip
 
 
 class Random(Policy[View]):
@@ -41,6 +43,8 @@ class Noisy(Wrapper[View]):
 
     def act(self, view: View) -> int:
         chosen = self.policy.act(view)
+        if isinstance(self.policy, Live):  # it draws from its stream, as on compiled boards
+            return slip(self.policy.models.stream, self.noise, chosen, self.briefing.actions)
         slips = self.rng.random() < self.noise
         return int(self.rng.integers(self.briefing.actions)) if slips else chosen
 

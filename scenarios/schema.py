@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
     from adhoclab.sim.episode import Episode, Turnover
+    from adhoclab.sim.frame import Role
 
 MAX_SIDE = 250
 MAX_STEPS = 1_000_000
@@ -170,6 +171,10 @@ class Scenario(Section):
     def turnover(self, truth: Any, seed: int) -> "Turnover | None":
         """What changes the team after each step, if anything does."""
         return None
+
+    def most_changes(self) -> "dict[tuple[Role, Role], int]":
+        """How often in an episode, at most, a seat passes from one role to another, not absence."""
+        return {}
 
     def settings(self) -> dict[str, Any]:
         """Every setting in plain values, which load back as the same scenario."""

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adhoclab.sim.arrays import Floats, Ints
-from adhoclab.sim.compiled import inlined, natural
+from adhoclab.sim.compiled import compiled, inlined, natural
 
 Stream = NDArray[np.uint64]  # the one word of SplitMix64, of whose output the high bits are used
 _GAMMA = np.uint64(0x9E3779B97F4A7C15)
@@ -71,6 +71,12 @@ def pick(stream: Stream, probabilities: Floats) -> int:
         left -= probabilities[earlier]
         index += left >= 0
     return index
+
+
+@compiled
+def slip(stream: Stream, noise: float, action: int, actions: int) -> int:
+    """The action, or with the chance `noise` a uniform one in its place."""
+    return below(stream, actions) if uniform(stream) < noise else action
 
 
 @inlined

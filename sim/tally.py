@@ -16,7 +16,7 @@ class Tally(NamedTuple):
     ended: NDArray[np.intp]  # the boards that the last step ended, at the front
     final_steps: Ints  # for each of those
     final_earned: Floats
-    signs: Floats  # [agent]: what the team's reward is worth to it
+    signs: Floats  # [board, agent]: what the team's reward is worth to it
     step_cost: float
     max_steps: int
 
@@ -41,9 +41,9 @@ def settle(
             tally.final_steps[count], tally.final_earned[count] = steps, earned
             count, steps, earned = count + 1, 0, 0.0
         tally.steps[board], tally.earned[board] = steps, earned
-    for agent in range(len(tally.signs)):
-        sign = tally.signs[agent]
+    for agent in range(tally.signs.shape[1]):
         for number in boards:
             board = natural(number)
+            sign = tally.signs[board, agent]
             rewards[board, agent] = sign * (tally.rewards[board] - tally.step_cost)
     return count

@@ -9,14 +9,16 @@ from numpy.typing import NDArray
 
 from adhoclab.agents.basic import Random
 from adhoclab.api import model
+from adhoclab.envs.memory import bytes_kept_by, check_memory
 from adhoclab.envs.observations import Field, Layout, Observer
+from adhoclab.scenarios.builder import seated
 from adhoclab.scenarios.catalogue import resolved
 from adhoclab.scenarios.loading import Overrides, Source, load_scenario
 from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.arrays import NOTHING, Ints, Observations, frozen_ints, ints
 from adhoclab.sim.errors import BadInputError, fold, unknown
 from adhoclab.sim.frame import Frame, Role, Setup
-from adhoclab.sim.policy import Transition
+from adhoclab.sim.policy import Transition, Truth
 from adhoclab.viz import require_pygame_ce
 
 if TYPE_CHECKING:
@@ -54,16 +56,19 @@ class Rendering:
 
     def render(self) -> NDArray[np.uint8] | None:
         """The true board, as `render_mode` asks. In `human` mode each step calls this itself."""
+        return self.draw(self.render_mode)
+
+    def draw(self, mode: str | None) -> NDArray[np.uint8] | None:
         if not self._begun:
             raise RuntimeError("there is nothing to draw: call reset() first")
-        if self.render_mode is None:
+        if mode is None:
             return None
         require_pygame_ce()
         from adhoclab.viz.monitor import Monitor, Screen
 
         setup, frame = self.pictured()
         self._monitor = self._monitor or Monitor(setup)
-        if self.render_mode == "rgb_array":
+        if mode == "rgb_array":
             return self._monitor.pixels(frame)
         self._screen = self._screen or Screen(self.metadata["render_fps"])
         self._screen.show(self._monitor, frame)
@@ -93,18 +98,22 @@ class Driver(Rendering):
         self.scenario = load_scenario(scenario, overrides)
         idle = _idle_policies(self.scenario, self.roles, most)
         self.scenario = load_scenario(scenario, {**(overrides or {}), **idle})
+        if most or Role.LEARNER not in self.roles:
+            _check_learners_fit(self.scenario)
         self._seat(0)
-        if not self.seats:
+        if not any(self.signs):
             raise BadInputError(f"the scenario has no {' or '.join(self.roles) or 'seat'} to drive")
         self.layout = self.observer.describe(self.model)
-        roster = [self.model.players[seat].role for seat in self.seats]
-        self.names = [f"{role}_{roster[:place].count(role)}" for place, role in enumerate(roster)]
-        self.signs = [SIGNS[role] for role in roster]
         self.action_counts = [self.model.setup.action_count(seat) for seat in self.seats]
 
     def unpack(self, observation: Observations) -> dict[str, Observations]:
         """The named fields of an observation, or of a batch of them."""
         return self.layout.unpack(observation)
+
+    def seats_for(self, setup: Setup) -> list[int]:
+        """Those that have its roles. An empty one is kept for a teammate who may come."""
+        roles = [*self.roles, Role.ABSENT] if Role.TEAMMATE in self.roles else self.roles
+        return seats_in_order(setup, roles)[: self.most]
 
     def pictured(self) -> tuple[Setup, Frame]:
         return self.model.setup, self.model.frame()
@@ -122,17 +131,20 @@ class Driver(Rendering):
         return self._observe(None)
 
     def advance(self, actions: Sequence[int]) -> tuple[Observations, float, bool, bool]:
-        """The observations, the team's reward, and whether it terminated or was truncated."""
+        """The observations, the team's reward, and whether it terminated or was truncated.
+
+        There is an action for each of `seats`, which is ignored where its sign is 0.
+        """
         model = self.model
         if not (self._begun and model.running):
             raise RuntimeError("no episode is running: call reset() first")
-        for seat, action in zip(self.seats, actions, strict=True):
-            if model.setup.seats[seat].role != Role.ABSENT:
+        self._follow_team()  # the caller may have edited the model
+        for seat, sign, action in zip(self.seats, self.signs, actions, strict=True):
+            if sign:
                 model.choose(seat, action)
-        before, earned, team = model.views, model.reward, model.setup
+        before, earned = model.views, model.reward
         model.step()
-        if model.setup is not team:
-            self._tell()
+        self._follow_team()
         self.show()
         ends = model.finished, not (model.running or model.finished)
         return self._observe(before), float(model.reward - earned), *ends
@@ -182,20 +194,41 @@ class Driver(Rendering):
     def _seat(self, seed: int) -> None:
         self.model = model(self.scenario, seed)
         setup = self.model.setup
-        self.seats = seats_in_order(setup, self.roles)[: self.most]
+        self.seats = self.seats_for(setup)
         for player in self.model.learners if self.model.running and not self.render_mode else ():
             if player.seat in self.seats:  # nothing need follow the episode on its behalf
                 player.policy = Random(player.policy.briefing)
         self.observer: Observer = resolved(self.scenario.observer)(self.model.views[0])
         self._places = ints(self.seats)
-        self._tell()
+        self.signs = [0] * len(self.seats)  # what the team's reward is worth in each of `seats`
+        self._team: Setup | None = None
+        self._follow_team()
 
-    def _tell(self) -> None:
-        self._told = np.array([self.observer.told(self.model.setup, seat) for seat in self.seats])
+    def _follow_team(self) -> None:
+        """An agent is driven from when it has one of the roles, until it leaves."""
+        if self._team is self.model.setup:
+            return
+        self._team = team = self.model.setup
+        roles = [team.seats[seat].role for seat in self.seats]
+        self.signs = [
+            SIGNS.get(role, 0) if sign or role in self.roles else 0
+            for role, sign in zip(roles, self.signs, strict=True)
+        ]
+        self._told = np.array([self.observer.told(team, seat) for seat in self.seats])
 
 
 def seats_in_order(setup: Setup, roles: Iterable[Role]) -> list[int]:
     return [seat for role in roles for seat in setup.seats_of(role)]
+
+
+def _check_learners_fit(scenario: Any) -> None:
+    """Each learner that plays for itself has a belief about every seat."""
+    if (count := getattr(scenario.learner, "count", 1)) < 2:
+        return
+    setup = scenario.draw(0)
+    seat = setup.seats_of(Role.LEARNER)[0]
+    size = bytes_kept_by(lambda: seated(scenario, Truth(setup), seat, 0))
+    check_memory(count, size, "learners")
 
 
 def _checked_roles(roles: Iterable[str]) -> list[Role]:
@@ -210,7 +243,10 @@ def _idle_policies(scenario: Scenario, roles: Sequence[Role], most: int | None) 
     """Settings under which driven seats pay for no planner or estimator."""
     settings = scenario.settings()
     idle: dict[str, str] = {}
-    for role in {Role.LEARNER, Role.ADVERSARY}.intersection(roles):
+    planning = {Role.LEARNER, Role.ADVERSARY}
+    if Role.TEAMMATE not in roles and any(scenario.most_changes().values()):
+        planning.remove(Role.ADVERSARY)  # one may turn up in a seat that nobody drives
+    for role in planning.intersection(roles):
         table = settings.get(role, {})
         if most is None or table.get("count", 1) <= most:
             cheapest = {"policy": "random", "estimator": "prior"}

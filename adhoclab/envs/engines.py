@@ -1,9 +1,11 @@
 """The two ways to play many boards: in compiled code, or each by a Mesa model."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from copy import copy
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -12,6 +14,7 @@ import numpy as np
 from adhoclab.agents import arenas
 from adhoclab.agents.arenas import Actions, Boards
 from adhoclab.envs.driver import Driver
+from adhoclab.envs.memory import bytes_kept_by, check_memory
 from adhoclab.envs.recipes import recipe_for
 from adhoclab.sim.arrays import Bools, Floats, Observations
 from adhoclab.sim.compiled import bound
@@ -19,12 +22,15 @@ from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.rng import stream_from
 from adhoclab.sim.stacks import bytes_each, copy_record, nth, stacked
 
-MAX_BYTES = 4 << 30
 MAX_MODELS = 4096
 _LEAST_SHARE = 32  # of boards, that is worth handing to a thread
+# Gymnasium's bounds take the room of three observations, and a step has the last, final and next.
+_OBSERVATIONS_KEPT = 6
 
 
 class Engine(ABC):
+    signs: Floats  # [board, agent]: what the team's reward in the last step was worth to it
+
     @abstractmethod
     def seed(self, first: int, rng: np.random.Generator) -> None:
         """Start the episodes of the seeds from `first`. All later ones follow from `rng`."""
@@ -41,22 +47,19 @@ class Engine(ABC):
     def observe(self, boards: Boards, out: Observations) -> None:
         """Fill a row of `out` for each of these."""
 
-    @abstractmethod
-    def close(self) -> None: ...
+    def close(self) -> None:  # noqa: B027  (only threads need closing)
+        """Let go of what it holds."""
 
 
 class CompiledEngine(Engine):
     _pool: ThreadPoolExecutor | None = None
+    _pool_process = 0  # the id of the one that has its threads
 
     def __init__(self, driver: Driver, count: int, threads: int) -> None:
         self.recipe, self.count, self.threads = recipe_for(driver), count, threads
         game = self.recipe.game(0, np.zeros(1, np.uint64))
-        observing = 4 * len(driver.seats) * driver.layout.space().low.nbytes  # with its bounds
-        if (size := count * (bytes_each(game) + observing)) > MAX_BYTES:
-            raise BadInputError(
-                f"{count:,} of these boards would take {size / 2**30:.1f} GB; "
-                f"the limit is {MAX_BYTES >> 30} GB"
-            )
+        check_memory(count, bytes_each(game) + _observing_bytes(driver), "boards")
+        self.signs = np.full((count, len(driver.signs)), driver.signs, float)
         self.games = stacked(game, count)
         self._bind()
 
@@ -99,7 +102,9 @@ class CompiledEngine(Engine):
         """Split a range among the threads. Boards share nothing, so the split changes no result."""
         if self.threads == 1 or (parts := min(self.threads, size // _LEAST_SHARE)) < 2:
             return job(slice(size))
-        self._pool = self._pool or ThreadPoolExecutor(self.threads - 1)
+        if not self._pool or self._pool_process != os.getpid():  # a fork copies no threads
+            self._pool = ThreadPoolExecutor(self.threads - 1)
+            self._pool_process = os.getpid()
         first, *others = (
             slice(*it) for it in pairwise(size * n // parts for n in range(parts + 1))
         )
@@ -115,6 +120,11 @@ class MesaEngine(Engine):
     def __init__(self, driver: Driver, count: int) -> None:
         if count > MAX_MODELS:
             raise BadInputError(f"count is {count:,}; the limit is {MAX_MODELS:,} Mesa models")
+        # Planners fill their tables at the first step, which is tried only if the opening fits.
+        for steps in (0, 1):
+            size = bytes_kept_by(partial(_sample_board, driver, steps))
+            check_memory(count, size + _observing_bytes(driver), "boards")
+        self.signs = np.zeros((count, len(driver.signs)))
         self.drivers = [copy(driver) for _ in range(count)]
 
     def seed(self, first: int, rng: np.random.Generator) -> None:
@@ -127,6 +137,7 @@ class MesaEngine(Engine):
 
     def play(self, boards: Boards, actions: Actions, rewards: Floats, finished: Bools) -> None:
         for board in boards:
+            self.signs[board] = self.drivers[board].signs
             step = self.drivers[board].advance(actions[board].tolist())
             self.seen[board], rewards[board], finished[board], _ = step
 
@@ -134,6 +145,14 @@ class MesaEngine(Engine):
         for row, board in enumerate(boards):
             out[row] = self.seen[board]
 
-    def close(self) -> None:
-        for driver in self.drivers:
-            driver.close()
+
+def _observing_bytes(driver: Driver) -> int:
+    return int(_OBSERVATIONS_KEPT * len(driver.seats) * driver.layout.space().low.nbytes)
+
+
+def _sample_board(driver: Driver, steps: int) -> Driver:
+    sample = copy(driver)
+    sample.begin(0, np.random.default_rng(0))
+    for _ in range(steps):
+        sample.advance([0] * len(sample.seats))
+    return sample

@@ -44,8 +44,6 @@ class Recipe(ABC):
         self.agents: list[Any] = [
             setup.seats[seat] for seat in seats_in_order(setup, self.order)
         ]  # [slot]
-        if driver.render_mode:
-            raise UncompilableError("render_mode is set")
         for reason in self.obstacles():
             raise UncompilableError(reason)
         team: Any = self.scenario.teammates

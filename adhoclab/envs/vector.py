@@ -32,10 +32,8 @@ class SlowBoardsWarning(UserWarning):
     """A setting has each board played by a Mesa model, and not in compiled code."""
 
 
-class ManyBoards(VectorEnv[Any, Any, Any]):
+class ManyBoards:
     """What both vector environments do."""
-
-    closed = True  # until there is an engine: Gymnasium 1.1 closes even one that was refused
 
     def __init__(self, driver: Driver, count: int, threads: int, mode: AutoresetMode) -> None:
         for name, value, most in (("count", count, MAX_BOARDS), ("threads", threads, MAX_THREADS)):
@@ -43,35 +41,20 @@ class ManyBoards(VectorEnv[Any, Any, Any]):
                 raise BadInputError(
                     f"{name} should be a whole number from 1 to {most:,}, not {value!r}"
                 )
-        self.num_envs, self.render_mode = int(count), driver.render_mode
-        self.metadata = {**driver.metadata, "autoreset_mode": mode}
-        self.scenario, self.agents, self.unpack = driver.scenario, driver.names, driver.unpack
+        self.num_envs = int(count)
+        self.metadata: dict[str, Any] = {"autoreset_mode": mode}
+        self.scenario, self.agents, self.unpack = driver.scenario, _names(driver), driver.unpack
         self._action_counts = driver.action_counts
         self.max_steps = driver.model.setup.max_steps
         self._shape = self.num_envs, len(self.agents), *driver.layout.space().shape
         self._all, self._has_begun = np.arange(count), False
-        signs = np.array(driver.signs, float)
-        self._tally = make_tally(self.num_envs, signs, driver.step_cost, self.max_steps)
-        self.engine: Engine
-        try:
-            self.engine = CompiledEngine(driver, self.num_envs, int(threads))
-        except UncompilableError as reason:
-            self.engine = MesaEngine(driver, self.num_envs)
-            slow = "each board is a Mesa model, which is far slower than compiled code"
-            warnings.warn(f"{slow}: {reason}", SlowBoardsWarning, stacklevel=4)
-        self.closed = False
+        self._np_random: np.random.Generator | None = None  # until it is used, so copies differ
+        self.engine = _engine_for(driver, self.num_envs, int(threads))
+        self._tally = make_tally(self.num_envs, self.engine.signs, driver.step_cost, self.max_steps)
 
     @property
     def is_compiled(self) -> bool:
         return isinstance(self.engine, CompiledEngine)
-
-    def render(self) -> tuple[Any, ...] | None:
-        if not (self.render_mode and isinstance(self.engine, MesaEngine)):
-            return None
-        return tuple(driver.render() for driver in self.engine.drivers)
-
-    def close_extras(self, **_: Any) -> None:
-        self.engine.close()
 
     def _set_spaces(self, observation: spaces.Space[Any], action: spaces.Space[Any]) -> None:
         self.single_observation_space, self.single_action_space = observation, action
@@ -81,11 +64,13 @@ class ManyBoards(VectorEnv[Any, Any, Any]):
     def _begin(self, seed: int | None, options: Info | None) -> Observations:
         if options:
             raise ValueError(f"reset() takes no options, such as {next(iter(options))!r}")
-        VectorEnv.reset(self, seed=(seed := None if seed is None else checked_seed(seed)))
+        seed = None if seed is None else checked_seed(seed)
         if seed is None and self._has_begun:
             self.engine.restart(self._all)
         else:
-            rng = self.np_random
+            if seed is not None or self._np_random is None:
+                self._np_random = np.random.default_rng(seed)
+            rng = self._np_random
             self.engine.seed(int(rng.integers(2**62)) if seed is None else seed, rng)
         self._tally.steps[:], self._tally.earned[:], self._has_begun = 0, 0, True
         return self._observe(self._all)
@@ -127,7 +112,10 @@ class ManyBoards(VectorEnv[Any, Any, Any]):
 
 
 class TeamBoards(ManyBoards):
-    """Arrays are [board, agent], for the driven `agents`. A board that ends restarts at once."""
+    """Arrays are [board, agent], for the driven `agents`. A board that ends restarts at once.
+
+    It is no VectorEnv, since Gymnasium's wrappers expect one reward for each board.
+    """
 
     def __init__(
         self,
@@ -160,16 +148,20 @@ class TeamBoards(ManyBoards):
         self._restart(ended)
         return self._observe(self._all), rewards, terminated, truncated, info
 
+    def close(self) -> None:
+        self.engine.close()
 
-class LearnerBoards(ManyBoards):
+
+class LearnerBoards(ManyBoards, VectorEnv[Any, Any, Any]):
     """The first learner's seat, by Gymnasium's vector API."""
+
+    closed = True  # until there is an engine: Gymnasium 1.1 closes even one that was refused
 
     def __init__(
         self,
         num_envs: int,
         scenario: Source = "foraging",
         overrides: Overrides | None = None,
-        render_mode: str | None = None,
         step_cost: float = 0.0,
         threads: int = 1,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
@@ -177,10 +169,14 @@ class LearnerBoards(ManyBoards):
         modes = AutoresetMode.NEXT_STEP.value, AutoresetMode.SAME_STEP.value
         if (mode := getattr(autoreset_mode, "value", autoreset_mode)) not in modes:
             raise unknown("autoreset mode", str(mode), modes)
-        driver = Driver(scenario, overrides, render_mode, [Role.LEARNER], step_cost, most=1)
+        driver = Driver(scenario, overrides, None, [Role.LEARNER], step_cost, most=1)
         super().__init__(driver, num_envs, threads, AutoresetMode(mode))
         self._set_spaces(driver.layout.space(), spaces.Discrete(driver.action_counts[0]))
         self._paused = np.zeros(self.num_envs, bool)
+        self.closed = False
+
+    def close_extras(self, **_: Any) -> None:
+        self.engine.close()
 
     def reset(
         self, *, seed: int | None = None, options: Info | None = None
@@ -207,6 +203,24 @@ class LearnerBoards(ManyBoards):
             info = _masked(ended, final_obs=final, final_info=info)
             self._restart(boards)
         return self._observe(self._all)[:, 0], rewards[:, 0], terminated, truncated, info
+
+
+def _engine_for(driver: Driver, count: int, threads: int) -> Engine:
+    try:
+        return CompiledEngine(driver, count, threads)
+    except UncompilableError as error:
+        reason = str(error)
+    engine = MesaEngine(driver, count)
+    slow = "each board is a Mesa model, which is far slower than compiled code"
+    warnings.warn(f"{slow}: {reason}", SlowBoardsWarning, stacklevel=5)
+    return engine
+
+
+def _names(driver: Driver) -> list[str]:
+    """Of the driven seats, by their roles at the opening. An empty one awaits a teammate."""
+    roles = [driver.model.setup.seats[seat].role for seat in driver.seats]
+    roles = [Role.TEAMMATE if role == Role.ABSENT else role for role in roles]
+    return [f"{role}_{roles[:place].count(role)}" for place, role in enumerate(roles)]
 
 
 def _masked(mask: Bools, **values: Any) -> Info:

@@ -1,11 +1,13 @@
 """The world `foraging`."""
 
+from collections import Counter
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from adhoclab.scenarios.catalogue import Catalogue
 from adhoclab.scenarios.foraging import names
 from adhoclab.scenarios.foraging.schema import ForagingScenario
+from adhoclab.sim.frame import Role
 
 if TYPE_CHECKING:
     from adhoclab.sim.episode import Episode, Turnover
@@ -37,6 +39,20 @@ class Foraging(ForagingScenario):
         from adhoclab.scenarios.foraging.turnover import OpenTeam
 
         return OpenTeam(self, truth, seed) if self.is_open else None
+
+    def most_changes(self) -> dict[tuple[Role, Role], int]:
+        events = Counter(change.event for change in self.changes)
+        placed = list(self.placed.values())
+        late_adversaries = sum(placed[seat].role == Role.ADVERSARY for seat in self.latecomers)
+        arrivals = events["arrive"] - late_adversaries
+        if self.teammates.turnover:  # leaving takes a step, and so does arriving
+            arrivals += (self.teammates.count + self.adversary.count) * (self.max_steps // 2)
+        betrayals = self.teammates.count + arrivals if self.teammates.betrayal else events["betray"]
+        return {
+            (Role.ABSENT, Role.TEAMMATE): arrivals,
+            (Role.ABSENT, Role.ADVERSARY): late_adversaries,
+            (Role.TEAMMATE, Role.ADVERSARY): betrayals,
+        }
 
     def blanked(self, setup: Any) -> Any:
         return replace(setup, seats=(), items=())  # fog may hide even where they are

@@ -1,17 +1,19 @@
 """`vector_env`, held against the Mesa model, and the contracts that a trainer relies on."""
 
 import copy
+import multiprocessing
 import pickle
 
-import gymnasium
 import numpy as np
 import pytest
+from gymnasium.vector import VectorEnv
 from gymnasium.wrappers.vector import NormalizeObservation, RecordEpisodeStatistics
 from scipy import stats
 
 import adhoclab
 from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.lbf.habits import PRIORS
+from adhoclab.envs import memory
 from adhoclab.envs.vector import SlowBoardsWarning
 from adhoclab.scenarios.lbf.names import HELD_OUT, MODELLED
 from adhoclab.sim.foraging.rules import OFFSETS, make_board
@@ -33,8 +35,10 @@ CASES = {
     "lbf-driven": ("Foraging-6x5-3p-2f-v3", {}, TEAM),
     "lbf-fog": ("Foraging-2s-8x8-3p-3f-v3", {}, TEAM),
     "lbf-scripted": ("Foraging-7x9-3p-5f-v3", EVERYONE, ALONE),
+    "lbf-noisy": ("Foraging-7x9-3p-5f-v3", EVERYONE | {"teammates.noise": 0.3}, ALONE),
     "lbf-beside-a-type": ("lbf", {"learner.policy": "shadow"}, ("teammate",)),
     "pursuit": ("pursuit", {"size": [5, 4], "max_steps": 40}, ALONE),
+    "pursuit-noisy": ("pursuit", {"size": [5, 4], "max_steps": 40, "teammates.noise": 0.2}, ALONE),
     "task-pursuit": ("task-pursuit", {"size": [6, 5], "max_steps": 40}, TEAM),
 }
 each_case = pytest.mark.parametrize(("scenario", "overrides", "roles"), CASES.values(), ids=CASES)
@@ -213,9 +217,7 @@ def test_what_cannot_be_compiled_is_named_and_played_by_mesa(scenario, overrides
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])
 def test_gymnasiums_wrappers_work_over_pursuit(mode):
     overrides = {"size": 9, "max_steps": 3}
-    env = gymnasium.make_vec(
-        "adhoclab/Pursuit-v0", 5, overrides=overrides, step_cost=0.5, autoreset_mode=mode
-    )
+    env = adhoclab.gym_vector_env("pursuit", 5, overrides, step_cost=0.5, autoreset_mode=mode)
     assert env.is_compiled
     assert env.single_observation_space == adhoclab.gym_env("pursuit", overrides).observation_space
     env = RecordEpisodeStatistics(NormalizeObservation(env) if mode == "NextStep" else env)
@@ -230,6 +232,48 @@ def test_gymnasiums_wrappers_work_over_pursuit(mode):
     if mode == "SameStep":
         assert env.unwrapped.unpack(np.stack(info["final_obs"]))["actions"].min() >= 0
         assert env.unwrapped.unpack(steps[2][0])["actions"].max() == -1
+
+
+def test_a_team_of_lbf_boards_does_not_claim_gymnasiums_api():
+    assert not isinstance(adhoclab.vector_env("lbf", 2), VectorEnv)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_steps_threaded_lbf_boards():
+    env = adhoclab.vector_env("lbf", 128, threads=2)
+    env.reset(seed=0)
+    play(env, 2)
+    expected = flattened(play(copy.deepcopy(env), 3))
+
+    def carry_on():
+        assert np.array_equal(flattened(play(env, 3)), expected)
+        env.close()
+
+    child = multiprocessing.get_context("fork").Process(target=carry_on, daemon=True)
+    child.start()
+    child.join(30)
+    assert child.exitcode == 0
+
+
+@pytest.mark.parametrize(
+    ("scenario", "count", "overrides", "roles", "things"),
+    [
+        (
+            "foraging",
+            4096,
+            {"size": [60, 60], "items": 100},
+            ALONE,
+            "boards",
+        ),  # which are Mesa models
+        ("lbf", 200, {"players": 40, "learner.count": 40}, TEAM, "boards"),  # by their observations
+        ("lbf", 1, {"players": 40, "learner.count": 39}, ("teammate",), "learners"),
+    ],
+    ids=["foraging", "lbf-observations", "lbf-beliefs"],
+)
+def test_too_much_memory_is_refused(scenario, count, overrides, roles, things, monkeypatch):
+    monkeypatch.setattr(memory, "MAX_BYTES", 20 << 20)
+    with pytest.raises(adhoclab.BadInputError, match=f"of these {things} would take"):
+        adhoclab.vector_env(scenario, count, overrides, roles)
 
 
 def test_wrong_use_of_lbf_boards_is_an_error():
