@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from adhoclab.agents.lbf.reckoning import Reckoner
 from adhoclab.api import checked_seed
 from adhoclab.scenarios.builder import seated
-from adhoclab.scenarios.lbf.world import Lbf, load_lbf
+from adhoclab.scenarios.lbf.world import Lbf, load_lbf, load_task
 from adhoclab.scenarios.loading import Overrides, Source
 from adhoclab.sim.arrays import Fields, frozen_ints
 from adhoclab.sim.errors import BadInputError
@@ -17,17 +17,27 @@ from adhoclab.sim.policy import NO_ACTION, Transition, Truth, valid_action
 
 
 class LbfAgent:
-    """A learner for one episode. Its own seat is the scenario's, whichever it has outside."""
+    """A learner whose own seat is the scenario's, whichever it has outside."""
 
-    def __init__(self, scenario: Lbf, seed: int) -> None:
-        setup = scenario.draw(seed)
-        if not setup.seats_of(Role.LEARNER):
+    def __init__(self, scenario: Lbf, seed: int, foods: int) -> None:
+        """`foods` is how many an observation lists."""
+        if not scenario.learner.count:
             raise BadInputError("the scenario has no learner to play")
         if _is_informed(scenario):
             raise BadInputError("an informed policy or estimator needs the truth of our own world")
+        self.scenario, self.foods = scenario, foods
+        self.reset(checked_seed(seed))
+
+    def reset(self, seed: int | None = None) -> None:
+        """Forget the episode. It plays the next as a new agent of this seed, or of a drawn one."""
+        if seed is None:
+            seed = int(self._seeds.integers(2**63))
+        else:
+            self._seeds: np.random.Generator = np.random.default_rng(checked_seed(seed))
+        setup = self.scenario.draw(seed)
         self.seat = setup.seats_of(Role.LEARNER)[0]
-        self.policy = seated(scenario, Truth(setup), self.seat, seed)
-        self.reckoner = Reckoner(setup, self.seat)
+        self.policy = seated(self.scenario, Truth(setup), self.seat, seed)
+        self.reckoner = Reckoner(setup, self.seat, self.foods)
         self.view: LbfView | None = None
         self.action = NONE
 
@@ -64,9 +74,9 @@ def _is_informed(scenario: Lbf) -> bool:
 
 
 def lbf_agent(name: Source, seed: int = 0, overrides: Overrides | None = None) -> LbfAgent:
-    """Our best learner, for one episode of the task with this id, in any lbforaging environment."""
-    scenario = load_lbf(name, overrides)
+    """Our best learner, for the task with this id, in any lbforaging environment."""
+    scenario, foods = load_task(name, overrides)
     given = scenario.learner.model_fields_set | scenario.teammates.model_fields_set
     if not given & {"types", "lineup"}:  # nothing is known of whom it will meet
         scenario = load_lbf(scenario, {"learner.types": ["stranger"]})
-    return LbfAgent(scenario, checked_seed(seed))
+    return LbfAgent(scenario, seed, foods)

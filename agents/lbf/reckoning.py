@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
+from adhoclab.agents.lbf.continuity import Continuity, Sighting
 from adhoclab.sim.arrays import Ints, ints
 from adhoclab.sim.lbf.rules import ABSENT, DOWN, LEVEL, RIGHT
 from adhoclab.sim.lbf.setup import LbfSetup
@@ -20,9 +21,10 @@ class Reckoner:
     into an edge unawares, and what is left to explore lies towards those that it can see.
     """
 
-    def __init__(self, setup: LbfSetup, seat: int) -> None:
-        self.seat, self.sight, self.foods = seat, setup.sight, len(setup.items)
-        self.shape, self.max_steps, self.steps = ints(setup.size[::-1]), setup.max_steps, 0
+    def __init__(self, setup: LbfSetup, seat: int, foods: int) -> None:
+        self.seat, self.sight, self.foods = seat, setup.sight, foods
+        self.shape, self.max_steps = ints(setup.size[::-1]), setup.max_steps
+        self.continuity = Continuity(setup, foods)
         self.memory = Memory(setup.size, self.foods, setup.sight)
         self.place, self.is_sure = self.shape - 1, np.zeros(2, bool)  # [axis]
         self.met = ints([ABSENT] * len(setup.seats))  # [seat]: as it was last seen
@@ -32,6 +34,7 @@ class Reckoner:
     def see(self, observation: ArrayLike, action: int) -> LbfView:
         """The next view, given its own last action."""
         foods, players = self._parsed(observation)
+        self.continuity.check(Sighting(foods.copy(), players.copy()), action)
         local = players[0, :LEVEL].copy()
         foods[:, :LEVEL] -= local
         players[:, :LEVEL] -= local
@@ -51,7 +54,7 @@ class Reckoner:
             self.met[:, :LEVEL] += shift
         self.is_sure |= self.place <= self.sight
         self.memory.unexplored[0], self.memory.unexplored[:, 0] = ~self.is_sure
-        steps_left, self.steps = self.max_steps - self.steps % self.max_steps, self.steps + 1
+        steps_left = max(self.max_steps - self.continuity.steps, 1)
         return self.memory.view(self.seat, self._seated(players), foods, steps_left)
 
     def _parsed(self, observation: ArrayLike) -> tuple[Ints, Ints]:

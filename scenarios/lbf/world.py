@@ -6,11 +6,11 @@ from typing import TYPE_CHECKING, Any
 
 from adhoclab.scenarios.catalogue import Catalogue
 from adhoclab.scenarios.lbf import names
-from adhoclab.scenarios.lbf.schema import DIGITS, LbfScenario
+from adhoclab.scenarios.lbf.schema import DIGITS, MAX_FOODS, LbfScenario
 from adhoclab.scenarios.loading import Overrides, Source, load_scenario
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.frame import Role
-from adhoclab.sim.lbf.setup import Item, LbfSeat, LbfSetup
+from adhoclab.sim.lbf.setup import Item, LbfSeat, LbfSetup, room_for_foods
 
 if TYPE_CHECKING:
     from adhoclab.sim.episode import Episode
@@ -104,3 +104,17 @@ def load_lbf(source: Source, overrides: Overrides | None = None) -> Lbf:
             f"the world should be lbf, as in {names.TASKS[0]}, not {scenario.world}"
         )
     return scenario
+
+
+def load_task(source: Source, overrides: Overrides | None = None) -> tuple[Lbf, int]:
+    """A scenario, and how many foods its observations list.
+
+    An id may ask for more than fit. lbforaging then lays fewer, and pads the observation.
+    """
+    table = Lbf.named(source) if isinstance(source, str) else None
+    if table and not {"size", "foods"}.intersection(overrides or {}):
+        room = room_for_foods(table["size"])
+        if 0 < room < table["foods"] <= MAX_FOODS:
+            return load_lbf({**table, "foods": room}, overrides), table["foods"]
+    scenario = load_lbf(source, overrides)
+    return scenario, scenario.foods

@@ -1,5 +1,6 @@
 """An episode of `lbf` before its first step."""
 
+import math
 from dataclasses import dataclass
 
 from adhoclab.sim.frame import Seat, Setup
@@ -41,10 +42,15 @@ class LbfSetup(Setup):
         return self.sight < max(self.size) - 1
 
 
-def check_room(size: tuple[int, int], players: int, foods: int) -> None:
+def room_for_foods(size: tuple[int, int]) -> int:
     """Off the border, one cell in five can hold a food."""
     width, height = size
-    room = -(-max(width - 2, 0) * max(height - 2, 0) // 5)
+    return math.ceil(max(width - 2, 0) * max(height - 2, 0) / 5)
+
+
+def check_room(size: tuple[int, int], players: int, foods: int) -> None:
+    width, height = size
+    room = room_for_foods(size)
     if foods > room:
         raise ValueError(f"foods is {foods}, but a {width}×{height} board has room for {room}")
     if players + foods > width * height:
