@@ -5,23 +5,38 @@ python benchmarks/lbf_env.py [STEPS]
 
 import sys
 import time
+from unittest.mock import patch
 
 import numpy as np
+from gymnasium.spaces import Box
 from lbforaging.foraging import ForagingEnv
 
 import adhoclab
+from adhoclab.envs.lbf_arguments import load_arguments
 from adhoclab.scenarios.lbf.names import TASKS
-from adhoclab.scenarios.loading import load_scenario
 
 CROWDED = ("5x5-9p-2f", "2s-5x5-6p-2f-coop", "6x6-8p-4f-coop", "2s-7x7-9p-5f", "2s-9x9-5p-10f")
 NAMES = (*TASKS, *(f"Foraging-{task}-v3" for task in CROWDED))
+ARGUMENTS = (  # each is tried on a board with more foods than fit
+    {},
+    {"sight": 1, "observe_agent_levels": False},
+    {"penalty": 0.1, "normalize_reward": False},
+    {"min_player_level": [1, 2, 3], "max_player_level": 4, "force_coop": True},
+    {"min_food_level": 2, "max_food_level": 3, "max_episode_steps": 20},
+    {"grid_observation": True, "sight": 2},
+    {"grid_observation": True, "observe_agent_levels": False},
+)
 
 
-def real_env(name):
+def real_env(name, **given):
     """The package registers at most four foods, so it is built directly."""
-    task = load_scenario(name)
-    sight, steps = task.reach, task.max_steps
-    return ForagingEnv(task.players, 1, 2, 1, None, task.size, task.foods, sight, steps, task.coop)
+    arguments = load_arguments(name, None, given)[1].model_dump()
+    for key, value in arguments.items():
+        if key.endswith("_level") and value and len(value) == 1:
+            arguments[key] = value[0]
+    # The package gives its grid's Box a wrong shape, which Gymnasium refuses.
+    with patch("gymnasium.spaces.Box", lambda low, high, shape, dtype: Box(low, high, None, dtype)):
+        return ForagingEnv(**arguments)
 
 
 def transplant(ours, theirs):
@@ -37,9 +52,10 @@ def transplant(ours, theirs):
     return theirs.test_make_gym_obs()
 
 
-def compare(name, steps, rng):
+def compare(name, steps, rng, **given):
     """Raise at the first difference. Count the steps that paid, and those with a cell shared."""
-    ours, theirs, paid, shared = adhoclab.lbf_env(name), real_env(name), 0, 0
+    ours, theirs = adhoclab.lbf_env(name, **given), real_env(name, **given)
+    paid = shared = 0
     assert ours.observation_space == theirs.observation_space
     assert ours.action_space == theirs.action_space
     ours.seed(0)
@@ -49,6 +65,9 @@ def compare(name, steps, rng):
         mine, real = ours.step(actions), theirs.step(actions)
         assert np.array_equal(mine[0], real[0]), (name, mine, real)
         assert mine[1:] == real[1:], (name, mine, real)
+        for own, other in zip(ours.players, theirs.players, strict=True):
+            assert (own.position, own.score) == (other.position, other.score)
+            assert ours._valid_actions[own] == [it.value for it in theirs._valid_actions[other]]
         paid += any(mine[1])
         shared += len({player.position for player in theirs.players}) < ours.n_agents
     return paid, shared
@@ -73,3 +92,6 @@ if __name__ == "__main__":
         paid, shared = compare(name, each, rng)
         real, ours = speed(real_env(name), 1000, rng), speed(adhoclab.lbf_env(name), 10_000, rng)
         print("", name, each, paid, shared, *map(round, (real, ours, ours / real)), "", sep=" | ")
+    for given in ARGUMENTS:
+        compare("Foraging-6x6-3p-9f-v3", each // 5, rng, **given)
+        print(f"{each // 5} steps alike with {given}")

@@ -6,7 +6,7 @@ except ModuleNotFoundError as error:
     error.add_note("The environments are an extra: pip install 'adhoclab[rl]'")
     raise
 
-from adhoclab.scenarios.lbf.names import TASKS
+from adhoclab.envs.lbf_ids import flat_ids, grid_ids, register_ids
 
 IDS = {
     "adhoclab/Foraging-v0": "foraging",
@@ -16,17 +16,13 @@ IDS = {
     "adhoclab/RandomGame-v0": "random-game",
 }
 ENTRY_POINT = "adhoclab.envs.single:LearnerEnv"
-VECTOR_ENTRY_POINT = "adhoclab.envs.vector:LearnerBoards"
 
+# They have no vector entry point, with which `make_vec` would refuse `wrappers` and more.
 for _id, _scenario in IDS.items():
-    gymnasium.register(
-        _id, ENTRY_POINT, vector_entry_point=VECTOR_ENTRY_POINT, kwargs={"scenario": _scenario}
-    )
-for _id in TASKS:
-    # Gymnasium's checker expects one reward, where lbforaging gives a list.
-    gymnasium.register(
-        f"adhoclab/{_id}",
-        "adhoclab.envs.lbf:LbfEnv",
-        kwargs={"name": _id},
-        disable_env_checker=True,
-    )
+    gymnasium.register(_id, ENTRY_POINT, kwargs={"scenario": _scenario})
+register_ids(flat_ids(), "adhoclab/")
+
+
+def register_grid_envs() -> None:
+    """As in lbforaging, the 25,920 ids with grid observations are registered only on request."""
+    register_ids(grid_ids(), "adhoclab/")

@@ -21,15 +21,36 @@ def lay(state: State, coop: bool, stream: Stream) -> int:
     draws, fits = 0, False
     while not fits:
         is_free, draws = draws < _FREE_DRAWS, draws + 1
-        for row in range(state.field.shape[0]):
-            for column in range(state.field.shape[1]):
-                state.field[row, column] = EMPTY
+        _clear(state)
         if is_free:
             _seat_players(state, stream)
-        fits = _scatter(state, _ANYWHERE if is_free else below(stream, _LATTICES), stream)
+        count = _scatter(state, _ANYWHERE if is_free else below(stream, _LATTICES), stream)
+        fits = count == len(state.foods)
     if not is_free:
         _seat_players(state, stream)
-    return _weigh(state, coop, stream)
+    return _weigh(state, len(state.foods), coop, stream)
+
+
+@compiled
+def lay_what_fits(state: State, coop: bool, stream: Stream) -> int:
+    """Keep the first draw of `lay`, as lbforaging does, and return how many foods found room.
+
+    The board must have a cell for each player, and one that is off the border.
+    """
+    _clear(state)
+    _seat_players(state, stream)
+    count = _scatter(state, _ANYWHERE, stream)
+    _weigh(state, count, coop, stream)
+    return count
+
+
+@inlined
+def _clear(state: State) -> None:
+    for row in range(state.field.shape[0]):
+        for column in range(state.field.shape[1]):
+            state.field[row, column] = EMPTY
+    for food in range(len(state.foods)):
+        state.foods[food, LEVEL] = 0
 
 
 @inlined
@@ -44,8 +65,8 @@ def _seat_players(state: State, stream: Stream) -> None:
 
 
 @inlined
-def _scatter(state: State, lattice: int, stream: Stream) -> bool:
-    """Rejection sampling, with an insertion sort into reading order. Say whether all found room."""
+def _scatter(state: State, lattice: int, stream: Stream) -> int:
+    """Rejection sampling, with an insertion sort into reading order. Say how many found room."""
     foods, (height, width), count = state.foods, state.field.shape, 0
     for _ in range(20 * height * width):
         row, column = 1 + below(stream, height - 2), 1 + below(stream, width - 2)
@@ -60,20 +81,20 @@ def _scatter(state: State, lattice: int, stream: Stream) -> bool:
                 at -= 1
             foods[at, ROW], foods[at, COLUMN] = row, column
             if count == len(foods):
-                for food in range(count):
-                    state.field[foods[food, ROW], foods[food, COLUMN]] = food
-                return True
-    return False
+                break
+    for food in range(count):
+        state.field[foods[food, ROW], foods[food, COLUMN]] = food
+    return count
 
 
 @inlined
-def _weigh(state: State, coop: bool, stream: Stream) -> int:
+def _weigh(state: State, count: int, coop: bool, stream: Stream) -> int:
     heaviest = lifters = laid = 0
     for level in range(1, TOP_LEVEL + 1):
         for seat in range(len(state.players)):
             if state.players[seat, LEVEL] == level and lifters < LIFTERS:
                 heaviest, lifters = heaviest + level, lifters + 1
-    for food in range(len(state.foods)):
+    for food in range(count):
         state.foods[food, LEVEL] = heaviest if coop else 1 + below(stream, heaviest)
         laid += state.foods[food, LEVEL]
     return laid

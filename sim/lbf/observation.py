@@ -1,4 +1,7 @@
-"""lbforaging's flat observation: triples for the foods in sight, the observer, and the others."""
+"""lbforaging's observations.
+
+The flat one has triples for the foods in sight, the observer, and the others.
+"""
 
 import numpy as np
 
@@ -14,6 +17,18 @@ def observations(state: State, sight: int) -> Observations:
     out = np.empty((len(seats), 3 * (len(state.foods) + len(seats))), np.float32)
     observe(frozen(state.players), frozen(state.foods), sight, seats, out)
     return out
+
+
+def grid_observations(players: Ints, field: Ints, sight: int, shows_levels: bool) -> Observations:
+    """For every seat, a window on three layers: the players, the foods' levels, and free cells."""
+    height, width = field.shape
+    layers = np.zeros((3, height + 2 * sight, width + 2 * sight), np.float32)
+    agents, foods, access = layers[:, sight:-sight, sight:-sight]
+    agents[players[:, ROW], players[:, COLUMN]] = players[:, LEVEL] if shows_levels else 1
+    foods[:] = field
+    access[:] = (agents == 0) & (field == 0)
+    side = 2 * sight + 1
+    return np.array([layers[:, y : y + side, x : x + side] for y, x, _ in players.tolist()])
 
 
 def bounds(

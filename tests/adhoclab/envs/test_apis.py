@@ -74,6 +74,24 @@ def test_vector_envs_play_different_episodes_and_start_over(mode):
     assert len(np.unique(openings, axis=0)) == 4
 
 
+@pytest.mark.parametrize("name", ["adhoclab/Pursuit-v0", "adhoclab/Ecommerce-v0"])
+def test_make_vec_takes_all_of_gymnasiums_options(name):
+    envs = gymnasium.make_vec(
+        name,
+        2,
+        max_episode_steps=2,
+        wrappers=[gymnasium.wrappers.TimeAwareObservation],
+        vector_kwargs={"autoreset_mode": "Disabled"},
+    )
+    envs.reset(seed=[8, 3])
+    assert [model.episode_seed for model in envs.get_attr("model")] == [8, 3]
+    assert [envs.step([0, 0])[3].all() for _ in range(2)] == [False, True]
+    seen, _ = envs.reset(options={"reset_mask": np.array([False, True])})
+    assert seen[:, -1].tolist() == [2, 0]
+    remade = gymnasium.make_vec(gymnasium.make(name).spec, 2)
+    assert np.array_equal(remade.reset(seed=7)[0][1], envs.reset(seed=8)[0][0, :-1])
+
+
 @pytest.mark.parametrize(
     ("actions", "terminated"), [([2, 2, 4], True), ([2, 2, 0], False)], ids=["lifts", "idles"]
 )

@@ -90,14 +90,58 @@ def test_a_learner_that_is_told_goes_to_the_target():
 @pytest.mark.parametrize("task", ["8x8-2p-2f-coop", "2s-8x8-2p-2f-coop", "10x10-3p-3f"])
 def test_a_team_clears_the_board_from_observations_alone(task):
     env = adhoclab.lbf_env(name := f"Foraging-{task}-v3")
+    agents = [adhoclab.lbf_agent(name, seat) for seat in range(env.n_agents)]
     for seed in range(2):
-        agents = [adhoclab.lbf_agent(name, seat) for seat in range(env.n_agents)]
+        for agent in agents:
+            agent.reset()
         seen, done = env.reset(seed=seed)[0], False
         while not done:
             seen, _, done, _, _ = env.step(
                 [it.act(own) for it, own in zip(agents, seen, strict=True)]
             )
         assert not env.field.any()
+
+
+def episode(env, agents, seed):
+    """The joint actions that they play."""
+    seen, done, played = env.reset(seed=seed)[0], False, []
+    while not done:
+        played.append([it.act(own) for it, own in zip(agents, seen, strict=True)])
+        seen, _, done, _, _ = env.step(played[-1])
+    return played
+
+
+@pytest.mark.parametrize("task", ["2s-8x8-2p-2f-coop", "7x7-2p-2f", "2s-5x5-4p-9f", "1s-6x9-3p-3f"])
+def test_an_agent_plays_another_episode_only_after_a_reset(task):
+    env = adhoclab.lbf_env(name := f"Foraging-{task}-v3")
+    agents = [adhoclab.lbf_agent(name, 9, {"learner.policy": "convention"}) for _ in env.players]
+    played = []
+    for seed in (0, 1, 2, 0):
+        for seat, agent in enumerate(agents):
+            agent.reset(seat)
+        played.append(episode(env, agents, seed))
+        with pytest.raises(ValueError, match=r"call reset\(\)"):
+            episode(env, agents, seed + 10)
+        assert env.current_step <= 1
+    assert played[0] == played[3]
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        [2, 2, 1, 5, 5, 1, 0, 0, 1, 6, 6, 1],  # a food has come
+        [2, 2, 2, -1, -1, 0, 0, 0, 1, 6, 6, 1],  # or has grown
+        [2, 2, 1, -1, -1, 0, 0, 0, 2, 6, 6, 1],  # its own level has changed
+        [2, 2, 1, -1, -1, 0, 1, 1, 1, 6, 6, 1],  # it has taken two steps
+        [2, 2, 1, -1, -1, 0, 0, 0, 1, 6, 4, 1],  # or the other has
+    ],
+)
+def test_an_observation_that_cannot_follow_is_refused_and_forgotten(after):
+    agent = adhoclab.lbf_agent("Foraging-8x8-2p-2f-v3", 0, {"learner.policy": "random"})
+    agent.act([2, 2, 1, -1, -1, 0, 0, 0, 1, 6, 6, 1])
+    with pytest.raises(ValueError, match="cannot follow"):
+        agent.act(after)
+    agent.act([2, 2, 1, -1, -1, 0, 0, 1, 1, 6, 5, 1])
 
 
 def test_alone_in_fog_it_never_takes_itself_for_higher_than_it_is_and_is_right_when_sure():

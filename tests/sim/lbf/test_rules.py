@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 import adhoclab
-from adhoclab.sim.lbf.rules import EAST, LOAD, NONE, NORTH, SOUTH, WEST
+from adhoclab.scenarios.lbf.world import load_lbf
+from adhoclab.sim.lbf.rules import EAST, LOAD, NONE, NORTH, SOUTH, WEST, opening
 
 
 def board(picture, sight=None, **levels):
@@ -57,12 +58,13 @@ def test_at_an_edge_players_are_seen_further_than_food():
     "task", ["8x8-2p-2f-coop", "7x9-4p-3f", "5x5-23p-2f", "12x12-3p-20f", "3x3-1p-1f-coop"]
 )
 def test_boards_hold_every_food_apart_and_off_the_border(task):
-    env = adhoclab.lbf_env(f"Foraging-{task}-v3")
+    scenario = load_lbf(f"Foraging-{task}-v3")
     for seed in range(30):
-        env.reset(seed=seed)
-        players, foods = env.state.players.tolist(), env.state.foods.tolist()
+        state = opening(scenario.draw(seed))
+        players, foods = state.players.tolist(), state.foods.tolist()
         assert len({(y, x) for y, x, _ in players + foods}) == len(players + foods)
-        assert np.argwhere(env.field[1:-1, 1:-1]).tolist() == [[y - 1, x - 1] for y, x, _ in foods]
+        inner = np.argwhere(state.field[1:-1, 1:-1] >= 0) + 1
+        assert inner.tolist() == [[y, x] for y, x, _ in foods]
         assert all(abs(a[0] - b[0]) + abs(a[1] - b[1]) > 2 for a, b in combinations(foods, 2))
         heaviest = sum(sorted(level for *_, level in players)[:3])
         assert all(f[2] == heaviest if "coop" in task else 0 < f[2] <= heaviest for f in foods)
