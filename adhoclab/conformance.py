@@ -130,7 +130,7 @@ def _samples_as_it_says(build: Build, steps: int) -> Iterator[str]:
             policy = player.policy
             while isinstance(policy, Wrapper):
                 policy = policy.policy
-            if isinstance(policy, Live) and policy.models.classes:
+            if isinstance(policy, Live) and policy.is_users:
                 said, drawn = policy.audit(model.views[player.seat], _DRAWS)
                 if not np.allclose(said, drawn, atol=2.5 / _DRAWS**0.5):  # five standard errors
                     yield (

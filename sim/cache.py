@@ -1,74 +1,121 @@
-"""Where compiled code is kept, under a hash of all that went into it."""
+"""The disk cache of compiled code. Nothing in it can change a result or stop a run.
+
+Each specialisation of a function is one file, named after all that went into it and sealed with
+a checksum. There is no index for processes to race over, a file that fails its check is compiled
+again, and a write that fails is let go. Only adhoclab's own code is kept.
+"""
 
 import hashlib
+import itertools
 import os
 import pickle
+import secrets
+import sys
+from collections.abc import Callable, Iterator
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
-from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
+import llvmlite
+import numba
+import numpy as np
+from numba.core.bytecode import FunctionIdentity
+from numba.core.caching import NullCache
+from numba.core.compiler import CompileResult
+from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
-_LIBRARIES = {"adhoclab", "collections", "numba", "numpy"}  # these are covered by their versions
+_FOLDERS = ("sim", "agents")  # all that our compiled code can draw on
+_OURS = tuple(f"adhoclab.{folder}." for folder in _FOLDERS)
+_SEAL_BYTES = hashlib.sha256().digest_size
 
 
-@cache
-def cache_folder() -> Path | None:
-    """A writable folder named after every source that compiled code can draw on, or None.
-
-    Numba's own cache misses an edit to a callee or constant in another file, and runs the old code.
-    """
-    package = Path(__file__).parent.parent
-    paths = sorted(path for part in ("sim", "agents") for path in (package / part).rglob("*.py"))
-    sources = b"".join(path.read_bytes() for path in paths)
-    root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("adhoclab"))
-    folder = root / hashlib.sha256(sources).hexdigest()[:16]
-    with suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    return folder if os.access(folder, os.W_OK) else None
+def source_hash(package: Path = Path(__file__).parent.parent) -> str:
+    """Numba's own cache misses an edit to a callee or constant in another file."""
+    paths = sorted(path for folder in _FOLDERS for path in (package / folder).rglob("*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
 
 
-@cache
-def version_of(classes: tuple[type, ...]) -> str:
-    """A hash of the code of some classes as they were loaded, and of all that the code reads.
-
-    It is empty if they are all adhoclab's own.
-    """
-    if all(kind.__module__.startswith("adhoclab.") for kind in classes):
-        return ""
-    digest, seen = hashlib.sha256(), set()
-    waiting: list[Any] = list(classes)
-    while waiting:
-        value = getattr(part := waiting.pop(), "py_func", part)
-        if isinstance(value, FunctionType | type | ModuleType):
-            if value in seen:
-                continue
-            seen.add(value)
-        plain, parts = _anatomy(value)
-        digest.update(pickle.dumps(plain))
-        waiting += parts
-    return digest.hexdigest()[:16]
+_LOADED = source_hash()
 
 
-def _anatomy(value: Any) -> tuple[Any, list[Any]]:
-    """What a value is in itself, and the values that it refers to."""
-    if isinstance(value, CodeType):
-        return (value.co_code, value.co_names), list(value.co_consts)
-    if isinstance(value, type):
-        methods = [member for member in vars(value).values() if isinstance(member, FunctionType)]
-        return (value.__module__, value.__qualname__, getattr(value, "_fields", ())), methods
-    if isinstance(value, FunctionType):
-        if value.__module__ is None or value.__module__.partition(".")[0] in _LIBRARIES:
-            return value.__qualname__, []
-        names, scopes, parts = value.__code__.co_names, [value.__globals__], []
-        for scope in scopes:  # which grows, to follow `module.name`
-            for part in (scope[name] for name in names if name in scope):
-                if not isinstance(part, ModuleType):
-                    parts.append(part)
-                elif all(vars(part) is not known for known in scopes):
-                    scopes.append(vars(part))
-        cells = [cell.cell_contents for cell in value.__closure__ or ()]
-        return value.__qualname__, [value.__code__, value.__defaults__, *cells, *parts]
-    return getattr(value, "__name__", value), []
+def is_ours(thing: type | Callable[..., Any]) -> bool:
+    return thing.__module__.startswith(_OURS)
+
+
+class DiskCache(NullCache):
+    """Takes the place of Numba's cache for one function."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        self.function = function
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        context.refresh()
+        if not (path := self._path(signature, context.codegen())):
+            return None
+        try:
+            content = path.read_bytes()
+        except OSError:
+            return None
+        payload = content[_SEAL_BYTES:]
+        if content[:_SEAL_BYTES] != _seal(path, payload):
+            return None
+        return CompileResult._rebuild(context, *pickle.loads(payload))
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        path = self._path(signature, result.codegen)
+        if not path or result.library.has_dynamic_globals:
+            return
+        payload = dumps(result._reduce())
+        draft = path.with_suffix(f".{secrets.token_hex(8)}")
+        with suppress(OSError):
+            if source_hash() == _LOADED:  # or else a module may have been imported since the edit
+                path.parent.mkdir(parents=True, exist_ok=True)
+                draft.write_bytes(_seal(path, payload) + payload)
+                draft.replace(path)
+        with suppress(OSError):
+            draft.unlink()
+
+    def _path(self, signature: Any, codegen: Any) -> Path | None:
+        """Where a specialisation is kept, or None if any of its code is a user's."""
+        arguments = getattr(signature, "args", signature)
+        code: list[Any] = [self.function, *_classes_in(arguments)]
+        if not all(map(is_ours, code)):
+            return None
+        names = [(each.__module__, each.__qualname__) for each in code]
+        recipe = repr((_LOADED, names, list(map(str, arguments)), codegen.magic_tuple(), _tools()))
+        key = hashlib.sha256(recipe.encode()).hexdigest()[:32]
+        root = Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_path("adhoclab"))
+        return root / _LOADED / f"{self.function.__name__}-{key}.code"
+
+
+def _seal(path: Path, payload: bytes) -> bytes:
+    """It covers the name too, so that one file cannot stand in for another."""
+    return hashlib.sha256(path.name.encode() + payload).digest()
+
+
+def _classes_in(kinds: Any) -> Iterator[type]:
+    """The NamedTuples among some of Numba's types. Their methods are compiled in."""
+    for kind in kinds:
+        if isinstance(kind, numba.types.BaseNamedTuple):
+            yield kind.instance_class
+        if isinstance(kind, numba.types.BaseTuple):
+            yield from _classes_in(kind)
+
+
+def _tools() -> list[Any]:
+    settings = {name: value for name, value in os.environ.items() if name.startswith("NUMBA_")}
+    settings.pop("NUMBA_CACHE_DIR", None)
+    settings.pop("NUMBA_NUM_THREADS", None)
+    libraries = [library.__version__ for library in (llvmlite, numba, np)]
+    return [sys.version, libraries, sorted(settings.items())]
+
+
+def _renumber_symbols() -> None:
+    """Numba tells symbols apart by a count from 1, so two processes' code could share a name."""
+    FunctionIdentity._unique_ids = itertools.count(secrets.randbits(60))
+
+
+_renumber_symbols()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_renumber_symbols)

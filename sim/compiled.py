@@ -6,34 +6,38 @@ reference counting be switched off, which would otherwise cost more than the rul
 
 import gc
 import inspect
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, wraps
-from typing import Any, TypeVar, cast
+from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
 from numba.core.cgutils import is_null
+from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic, overload, register_jitable
 
-from adhoclab.sim.cache import cache_folder, version_of
+from adhoclab.sim.cache import DiskCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 OPTIONS = {"_nrt": False, "error_model": "numpy", "forceinline": True, "no_cfunc_wrapper": True}
 
 
+class _Dispatcher(CPUDispatcher):
+    def compile(self, signature: Any) -> Any:
+        with compiling():
+            return super().compile(signature)
+
+
 def compiled(function: Function) -> Function:
     """Compile a function that Python calls, and keep the result on disk."""
-    return cast(Function, _dispatcher(function, ""))
-
-
-def specialised(function: Function, classes: tuple[type, ...]) -> Function:
-    """A `compiled` function, cached apart for arguments that hold classes of a user's."""
-    if not (version := version_of(classes)):
-        return function
-    return cast(Function, _dispatcher(cast(Any, function).py_func, version))
+    dispatcher = _Dispatcher(function, targetoptions={"nopython": True, "nogil": True, **OPTIONS})
+    dispatcher._cache = DiskCache(function)
+    return cast(Function, dispatcher)
 
 
 def bound(function: Function, *fixed: Any) -> Callable[..., Any]:
@@ -66,16 +70,6 @@ def uncompiled(function: Function) -> Function:
     return cast(Function, np.errstate(over="ignore")(cast(Any, function).py_func))
 
 
-@cache
-def _dispatcher(function: Callable[..., Any], version: str) -> Any:
-    dispatcher = numba.njit(nogil=True, **OPTIONS)(function)
-    if folder := cache_folder():
-        usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder / version)
-        dispatcher.enable_caching()
-        numba.config.CACHE_DIR = usual
-    return dispatcher
-
-
 def inlined(function: Function) -> Function:
     """Compile a function into its compiled callers. From Python it runs as plain Python."""
     return cast(Function, register_jitable(**OPTIONS)(function))
@@ -101,14 +95,21 @@ def operation(default: Function) -> Function:
     return cast(Function, dispatch)
 
 
+class OpenFamily(NamedTuple):
+    """One member that stands for any number of kinds: all that are left, up to `stop`."""
+
+    member: Any
+    stop: int
+
+
 def by_kind(function: Callable[..., Any]) -> Callable[..., Any]:
     """Turn `function(member, ...)` into compiled code's `(families, kind, otherwise, ...)`.
 
-    A family is a tuple of NamedTuples of one class, and kinds count through the families. It is a
-    test and a call for each family. Numba's `literal_unroll` makes a search a fifth slower.
+    A family is a tuple of NamedTuples of one class, and kinds count through the families. Open
+    ones come last. It is a test and a call for each family, since Numba's `literal_unroll` makes
+    a search a fifth slower.
     """
     names = ", ".join(list(inspect.signature(function).parameters)[1:])
-    scope = {"function": function}
 
     def dispatch(*_: Any) -> Any:
         raise NotImplementedError("only compiled code can call this")
@@ -117,13 +118,17 @@ def by_kind(function: Callable[..., Any]) -> Callable[..., Any]:
     def chain(families: Any, *_: Any) -> Any:
         lines, first = [f"def {function.__name__}(families, kind, otherwise, {names}):"], 0
         for number, family in enumerate(families):
-            member = f"kind - {first}" if len(family) > 1 else 0
-            call = f"function(families[{number}][{member}], {names})"
-            lines.append(
-                f"    if {first} <= kind < {(first := first + len(family))}: return {call}"
-            )
-        exec("\n".join([*lines, "    return otherwise"]), own := dict(scope))
-        return own[function.__name__]
+            if isinstance(family, numba.types.BaseNamedTuple):
+                stop, member = f"families[{number}].stop", f"families[{number}].member"
+                lines.append(f"    if 0 <= kind < {stop}: return function({member}, {names})")
+                continue
+            index = f"kind - {first}" if len(family) > 1 else 0
+            call = f"function(families[{number}][{index}], {names})"
+            lines.append(f"    if {first} <= kind < {first + len(family)}: return {call}")
+            first += len(family)
+        scope = {"function": function}
+        exec("\n".join([*lines, "    return otherwise"]), scope)
+        return scope[function.__name__]
 
     return dispatch
 
@@ -135,76 +140,81 @@ def read_only(_: Any, array: Any) -> Any:
 
 
 @intrinsic
-def _call_python(_: Any, address: Any) -> Any:
+def call_python(_: Any, address: Any, *numbers: Any) -> Any:
+    """Call the Python object that has this `id` with whole numbers, and pass on what it raises."""
+
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         python = context.get_python_api(builder)
         lock = python.gil_ensure()
-        result = python.call_function_objargs(builder.inttoptr(arguments[0], python.pyobj), [])
-        python.decref(result)
+        values = [builder.extract_value(arguments[1], index) for index in range(len(numbers))]
+        boxed = [python.long_from_longlong(value) for value in values]
+        result = python.call_function_objargs(builder.inttoptr(arguments[0], python.pyobj), boxed)
+        for each in (*boxed, result):
+            python.decref(each)
         python.gil_release(lock)
         with builder.if_then(is_null(builder, result), likely=False):
             context.call_conv.return_exc(builder)
         return context.get_dummy_value()
 
-    return numba.none(address), emit
+    given = numba.types.StarArgTuple([numba.int64] * len(numbers))
+    return numba.none(numba.int64, given), emit
 
 
 @inlined
 def call_back(address: int | None) -> None:
-    """Call the Python object that has this `id`, and pass on what it raises.
+    """`call_python`, which with None compiles to nothing.
 
-    With None it compiles to nothing. A call that is merely skipped would halve a search's speed.
+    A call that is merely skipped would halve a search's speed.
     """
     if address is not None:
-        _call_python(address)
+        call_python(address)
+
+
+class _CompilerTime(threading.local):
+    seconds = 0.0  # of this thread's CPU time
+    is_running = False
+
+
+_compiler = _CompilerTime()
 
 
 def cpu_seconds() -> float:
-    """A clock of this thread's CPU time that stands still while Numba compiles."""
+    """A clock of this thread's CPU time that stands still while our code is compiled."""
     return time.thread_time() - _compiler.seconds
 
 
+@contextmanager
+def compiling() -> Iterator[None]:
+    """Stop that clock, and garbage collection, which would search Numba's objects in vain."""
+    if _compiler.is_running:
+        yield
+        return
+    started, was_collecting = time.thread_time(), gc.isenabled()
+    _compiler.is_running = True
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            if gc.get_count()[0] > gc.get_threshold()[0]:
+                gc.collect(1)  # now, or the caller's clock would be charged with it
+            gc.enable()
+        _compiler.is_running = False
+        _compiler.seconds += time.thread_time() - started
+
+
 def on_first_compile(announce: Callable[[], None]) -> None:
-    """Call `announce` once, if something turns out not to be in the cache."""
+    """Call `announce` once, if some of our code turns out not to be in the cache."""
     event.register("numba:compile", _Announcer(announce))
-
-
-class _CompilerClock(event.Listener):
-    """Adds up the CPU time spent inside the compiler, whose lock is taken recursively.
-
-    It also holds off garbage collection, which would search the compiler's many objects in vain.
-    """
-
-    seconds = 0.0
-    depth = 0
-
-    def on_start(self, _: event.Event) -> None:
-        if self.depth == 0:
-            self.started, self.was_collecting = time.thread_time(), gc.isenabled()
-            gc.disable()
-        self.depth += 1
-
-    def on_end(self, _: event.Event) -> None:
-        self.depth -= 1
-        if self.depth == 0:
-            if self.was_collecting:
-                if gc.get_count()[0] > gc.get_threshold()[0]:
-                    gc.collect(1)  # now, or the caller's clock would be charged with it
-                gc.enable()
-            self.seconds += time.thread_time() - self.started
 
 
 class _Announcer(event.Listener):
     def __init__(self, announce: Callable[[], None]) -> None:
         self.pending = [announce]
 
-    def on_start(self, _: event.Event) -> None:
-        if self.pending:
+    def on_start(self, started: event.Event) -> None:
+        if self.pending and isinstance(started.data["dispatcher"], _Dispatcher):
             self.pending.pop()()
 
     def on_end(self, _: event.Event) -> None:
         pass
-
-
-_compiler = _CompilerClock()
-event.register("numba:compiler_lock", _compiler)

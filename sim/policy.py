@@ -17,6 +17,7 @@ from adhoclab.sim.compiled import cpu_seconds
 from adhoclab.sim.frame import Setup
 
 NO_ACTION = -1  # that of an empty seat, or one that went unseen
+ROUNDING = 1e-4  # how far from 1 the sum of some probabilities may be
 
 View = TypeVar("View")
 Options = TypeVar("Options", covariant=True)
@@ -120,14 +121,8 @@ class Policy(Observer[View], ABC):
         return valid_action(self.act(view), self.briefing.actions, type(self).__name__)
 
     def checked_probabilities(self, view: View) -> list[float]:
-        given, count = np.asarray(self.probabilities(view), float), self.briefing.actions
-        values: list[float] = given.tolist()
-        if given.shape != (count,) or not (abs(sum(values) - 1) < 1e-4 and min(values) >= 0):
-            raise ValueError(
-                f"{type(self).__name__}.probabilities() should give {count} numbers from 0 that "
-                f"sum to 1, not {values}"
-            )
-        return values
+        chances = self.probabilities(view)
+        return valid_probabilities(chances, self.briefing.actions, type(self).__name__)
 
 
 class Nobody(Policy[View]):
@@ -144,3 +139,13 @@ def valid_action(action: int, count: int, player: int | str) -> int:
     error = ValueError if isinstance(action, int) else TypeError
     name = f"seat {player}" if isinstance(player, int) else player
     raise error(f"{name} played {action!r}; actions are 0 to {count - 1}")
+
+
+def valid_probabilities(chances: ArrayLike, count: int, name: str) -> list[float]:
+    given = np.asarray(chances, float)
+    values: list[float] = given.tolist()
+    if given.shape != (count,) or not (abs(sum(values) - 1) < ROUNDING and min(values) >= 0):
+        raise ValueError(
+            f"{name}.probabilities() should give {count} numbers from 0 that sum to 1, not {values}"
+        )
+    return values

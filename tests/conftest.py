@@ -1,11 +1,14 @@
 import os
 import re
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 import adhoclab
 
+# Tests compile with patched constants, so they keep out of the user's cache.
+os.environ["NUMBA_CACHE_DIR"] = str(Path(__file__).parents[1] / ".pytest_cache" / "compiled")
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 
 # Seeded and quick. No deadline, since the first example may have to compile.

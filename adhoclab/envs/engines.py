@@ -95,7 +95,7 @@ class CompiledEngine(Engine):
     def _bind(self) -> None:
         games, recipe, cast = self.games, self.recipe, self.recipe.cast()
         self._start = bound(arenas.start_all, games, cast)
-        self._play = bound(recipe.models.specialised(arenas.play_all), games, cast, recipe.types)
+        self._play = bound(arenas.play_all, games, cast, recipe.types)
         self._observe = bound(arenas.observe_all, games)
 
     def _share(self, job: Callable[[slice], None], size: int) -> None:

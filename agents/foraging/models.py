@@ -12,11 +12,12 @@ from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.foraging.leaders import F1, F2, F3, L1, L2, L3, L4, L5, L6
 from adhoclab.agents.foraging.scene import FORMAT, ForagingScene, make_guesses
 from adhoclab.agents.foraging.walkers import Follower, Walker, aim
-from adhoclab.agents.foraging.walking import GREEDY, STATIC, Walking, retarget_all
+from adhoclab.agents.foraging.walking import GREEDY, STATIC, LinkedChooser, Walking, retarget_all
 from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Scene, predict
 from adhoclab.agents.types.futures import PlainTeam
 from adhoclab.agents.types.guesses import Guess, Guesses
-from adhoclab.agents.types.models import Knowledge, Models
+from adhoclab.agents.types.linked import Linked
+from adhoclab.agents.types.models import Adapter, Knowledge, Models
 from adhoclab.sim.arrays import Floats, frozen, ints
 from adhoclab.sim.foraging import rules
 from adhoclab.sim.foraging.rules import ACTIONS, LOAD, MOVES, NO_ITEM
@@ -35,6 +36,10 @@ def only_chooses(kind: type[Any]) -> bool:
     """Whether a class leaves its moves to Walker, so that a distance table can make them."""
     moves = ("act", "walk", "idle")
     return all(getattr(kind, it, None) is getattr(Walker, it) for it in moves)
+
+
+def _walking(choosers: Linked) -> Walking:
+    return Walking(LinkedChooser(choosers))
 
 
 class WalkingTeam(PlainTeam):
@@ -137,6 +142,12 @@ class ForagingModels(Models):
     def adapt(cls, model: CompiledType) -> CompiledType:
         return Walking(model) if hasattr(model, "choose") else model
 
+    @classmethod
+    def open_families(cls, models: list[CompiledType]) -> list[tuple[Adapter, list[CompiledType]]]:
+        choosers = [model for model in models if hasattr(model, "choose")]
+        others = [model for model in models if not hasattr(model, "choose")]
+        return [(_walking, choosers), *super().open_families(others)]
+
     def live(self, model: CompiledType, briefing: Briefing[Any], truth: Truth) -> Policy[Any]:
         if hasattr(model, "choose"):
             return Follower(briefing, truth, model)
@@ -151,13 +162,13 @@ class ForagingModels(Models):
         if target == NO_ITEM or not view.state.present[target]:
             return _WANDERING
         guess, row = make_guesses(self.guided, np.ones((1, 3)), target), np.zeros((1, ACTIONS))
-        self.specialised(predict)(self.families, self.at(view), policy.seat, guess, _NO_SLIPS, row)
+        predict(self.families, self.at(view), policy.seat, guess, _NO_SLIPS, row)
         return row[0]  # type: ignore[no-any-return]
 
     def retarget(self, view: ForagingView, seats: Any, guesses: Guesses) -> None:
         """Have a row of guesses at each seat choose targets, unless theirs are still there."""
         position = view.board, view.state, self.levels
-        self.specialised(retarget_all)(self.families, *position, ints(seats), guesses)
+        retarget_all(self.families, *position, ints(seats), guesses)
         for kind, (seat, row) in product(self.plain, zip(seats, guesses, strict=True)):
             is_there = seat in self.others and seat not in view.away
             if is_there and issubclass(self.known.types[self.plain[kind]].model, Walker):

@@ -6,9 +6,11 @@ from typing import Any
 from adhoclab.agents.foraging.distances import Distances, nearest_item
 from adhoclab.agents.foraging.leaders import L1
 from adhoclab.agents.foraging.scene import FORMAT
-from adhoclab.agents.foraging.walking import NOBODY, Chooser, intent
+from adhoclab.agents.foraging.walking import NOBODY, Chooser, LinkedChooser, intent
+from adhoclab.agents.types.linked import linked, users_type
 from adhoclab.sim.arrays import Fields
-from adhoclab.sim.compiled import specialised, steady, type_label
+from adhoclab.sim.cache import is_ours
+from adhoclab.sim.compiled import steady, type_label
 from adhoclab.sim.foraging.routes import Router
 from adhoclab.sim.foraging.rules import LOAD, MOVES, NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
@@ -88,6 +90,8 @@ class Teammate(Walker):
 
     def __init__(self, briefing: Briefing[Any], truth: Truth, chooser: Chooser = L1) -> None:
         super().__init__(briefing)
+        if not is_ours(type(chooser)):
+            chooser = LinkedChooser(linked([users_type(chooser)]))
         self.chooser, self.me = chooser, FORMAT.true(truth.setup, self.seat)
         self.levels, self._leader, self._label = truth.levels, NOBODY, type_label(chooser)
 
@@ -95,7 +99,7 @@ class Teammate(Walker):
         if self.target != NO_ITEM:
             return self.target
         view = view.checked(self.briefing.seats, self.seat)
-        ask = steady(specialised(intent, (type(self.chooser),)), self._label)
+        ask = steady(intent, self._label)
         me = self.seat, self.me
         self._leader, target = ask(self.chooser, view.board, view.state, *me, self.levels)
         return int(target)

@@ -15,10 +15,12 @@ from adhoclab.agents.foraging.distances import (
 from adhoclab.agents.foraging.scene import ForagingScene
 from adhoclab.agents.types.compiled import Families
 from adhoclab.agents.types.guesses import Guess, Guesses
+from adhoclab.agents.types.linked import CHOOSE, FOLLOW, Linked, defines, refuse
 from adhoclab.sim.arrays import Floats, Ints
 from adhoclab.sim.compiled import by_kind, compiled, inlined, natural, operation
 from adhoclab.sim.foraging.rules import ACTIONS, LOAD, NO_ITEM, Board, State, is_present
 from adhoclab.sim.grid import AWAY
+from adhoclab.sim.linking import call_linked
 
 NOBODY = -1
 
@@ -40,7 +42,7 @@ def follow(self: Chooser, board: Board, state: State, seat: int, me: Guess, leve
 @operation
 def next_target(self: Chooser, scene: ForagingScene, seat: int, me: Guess) -> int:
     """`choose`, for a chooser that needs the whole scene."""
-    return _chosen(self, scene.board, scene.state, seat, me, scene.levels)
+    return choose(self, scene.board, scene.state, seat, me, scene.levels)
 
 
 @operation
@@ -55,7 +57,7 @@ class Walking(NamedTuple):
 
     def retarget(self, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> None:
         if is_aimless(state, me):
-            me.target = _chosen(self.chooser, board, state, seat, me, levels)
+            me.target = choose(self.chooser, board, state, seat, me, levels)
 
     def probabilities(self, scene: ForagingScene, seat: int, me: Guess, out: Floats) -> None:
         way = _way(scene.state, seat, me)
@@ -72,6 +74,25 @@ class Walking(NamedTuple):
         if target == NO_ITEM:
             return one_of(scene.stream, _idle_mask(self.chooser, scene, seat, me))
         return head_for(scene.distances, scene.board, scene.state, seat, target, way, scene.stream)
+
+
+class LinkedChooser(NamedTuple):
+    """Whichever of a user's choosers its guess names."""
+
+    types: Linked
+
+    def choose(self, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int:
+        link = self.types.links[me.kind, CHOOSE]
+        item: int = call_linked(link, (board, state, seat, me, levels))
+        if item != NO_ITEM and not (0 <= item < len(board.weights) and is_present(state, item)):
+            refuse(self.types, me, CHOOSE, item, len(board.weights))
+        return item
+
+    def follow(self, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int:
+        if not defines(self.types, me, FOLLOW):
+            return NOBODY
+        link = self.types.links[me.kind, FOLLOW]
+        return int(call_linked(link, (board, state, seat, me, levels)))
 
 
 class Nearest(NamedTuple):
@@ -105,14 +126,6 @@ def _target(chooser: Chooser, scene: ForagingScene, seat: int, me: Guess) -> int
 
 
 @inlined
-def _chosen(it: Chooser, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int:
-    item = choose(it, board, state, seat, me, levels)
-    if item != NO_ITEM and not (0 <= item < len(board.weights) and is_present(state, item)):
-        raise ValueError("a compiled type's choose() should give an item on the board, or -1")
-    return item
-
-
-@inlined
 def _leader(it: Chooser, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int:
     leader = follow(it, board, state, seat, me, levels)
     return leader if 0 <= leader < len(state.cells) and state.cells[leader] != AWAY else NOBODY
@@ -143,5 +156,5 @@ def intent(
     it: Chooser, board: Board, state: State, seat: int, me: Guesses, levels: Floats
 ) -> tuple[int, int]:
     """Whom it follows, and what it chooses, for Python to call with a row of one guess."""
-    target = _chosen(it, board, state, seat, me[0], levels)
+    target = choose(it, board, state, seat, me[0], levels)
     return _leader(it, board, state, seat, me[0], levels), target

@@ -85,7 +85,7 @@ def _fill(model: CompiledType, scene: Scene, seat: int, me: Guess, out: Floats) 
     action = act(model, scene, seat, me)
     if action == BY_CHANCE:
         probabilities(model, scene, seat, me, out)
-    elif 0 <= action < len(out):
+    else:
         out[action] = 1
 
 
@@ -94,8 +94,6 @@ def draw_action(types: Families, scene: Scene, seat: int, otherwise: int) -> int
     """The next action of a seat's guess, or `otherwise` if its type is not compiled."""
     me = scene.team[seat]
     action: int = _action(types, me.kind, otherwise, scene, seat, me)
-    if not 0 <= action < len(scene.scratch):
-        raise ValueError("a compiled type gave an action that the world does not have")
     return action
 
 

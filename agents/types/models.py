@@ -1,6 +1,6 @@
 """The types that one agent has models of, and all that it can ask of them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, cached_property, partial
 from itertools import groupby
@@ -13,9 +13,11 @@ from numpy.typing import ArrayLike
 from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Families, Scene, predict
 from adhoclab.agents.types.copies import Copies
 from adhoclab.agents.types.guesses import Guess, Guesses, GuessFormat, within_limits
+from adhoclab.agents.types.linked import Linked, linked, users_type
 from adhoclab.agents.types.live import Live
 from adhoclab.sim.arrays import Floats
-from adhoclab.sim.compiled import Function, specialised
+from adhoclab.sim.cache import is_ours
+from adhoclab.sim.compiled import OpenFamily
 from adhoclab.sim.frame import Setup
 from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
@@ -23,6 +25,12 @@ from adhoclab.sim.rng import Stream
 _STRIDE = 1.2207440846057594  # its inverse powers step evenly through a cube (Roberts' sequence)
 _POINTS = 32  # in the space of parameters, at which an informed class in plain Python is followed
 _MOST_COPIES = 256  # of one class in one seat, over all those points
+
+Adapter = Callable[[Linked], CompiledType]
+
+
+def as_it_is(types: Linked) -> CompiledType:
+    return types
 
 
 class Type(NamedTuple):
@@ -64,15 +72,20 @@ class Models:
         self.others = [seat for seat in range(known.seats) if seat != known.seat]  # in the team
         self.slips = self.with_noise(self.slip / known.actions)
         self.history: list[Transition[Any]] = []  # kept only for types in plain Python
-        kinds, extra, plain = dict(self.library_kinds()), [], []
+        kinds, own, users, plain = dict(self.library_kinds()), [], [], []
         for name, (model, _) in known.types.items():
             if isinstance(model, type):
                 plain.append(name)
+            elif not is_ours(type(model)):
+                users.append(model)
             elif id(model) not in kinds:
-                kinds[id(model)] = len(kinds)
-                extra.append(model)
-        self.families = self.library_families() + self._in_families(extra)
-        self.classes = tuple(dict.fromkeys(map(type, extra)))  # users' own, among those
+                own.append(model)
+        kinds |= {id(model): kind for kind, model in enumerate(own, len(kinds))}
+        self.families = self.library_families() + self._in_families(own)
+        for member, models in self.open_families(users):
+            types = [None] * len(kinds) + [users_type(model) for model in models]
+            kinds |= {id(model): kind for kind, model in enumerate(models, len(kinds))}
+            self.families += (OpenFamily(member(linked(types)), len(kinds)),)
         self.plain = dict(enumerate(plain, len(kinds)))  # their names, by kind
         self.kinds = {name: kinds.get(id(each.model), -1) for name, each in known.types.items()}
         self.kinds |= {name: kind for kind, name in self.plain.items()}
@@ -133,7 +146,7 @@ class Models:
             return table + 1 / table.shape[1]
         if not self.known.rules:
             scene = self.at(view := view.checked())  # a new view, if this one could change
-            self.specialised(predict)(self.families, scene, int(seat), guesses, slips, table)
+            predict(self.families, scene, int(seat), guesses, slips, table)
         for kind in self.plain:
             for copies, rows in self.grouped(seat, kind, guesses, True):
                 table[rows] = copies.probabilities(view) * (1 - slips.sum()) + slips
@@ -190,9 +203,6 @@ class Models:
             self._scene = view, self.scene(view, self.stream, self._scene[1])
         return self._scene[1]
 
-    def specialised(self, function: Function) -> Function:
-        return specialised(function, self.classes)
-
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_scene": (None, None)}  # a copy of its view would be writable
 
@@ -229,6 +239,11 @@ class Models:
     def adapt(cls, model: CompiledType) -> CompiledType:
         """A compiled type, with the methods of `types.compiled` where it was written otherwise."""
         return model
+
+    @classmethod
+    def open_families(cls, models: list[CompiledType]) -> list[tuple[Adapter, list[CompiledType]]]:
+        """Users' compiled types, sorted by what makes a compiled type of the links to them."""
+        return [(as_it_is, models)]
 
     def ask(self, policy: Policy[Any], view: Any) -> Floats:
         if type(policy).act is Policy.act:

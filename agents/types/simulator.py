@@ -77,7 +77,7 @@ class Simulator:
 
     def run(self, function: Function) -> Function:
         """A `compiled` function of futures, in the form that suits this one."""
-        return self.models.specialised(function) if self.is_compiled else uncompiled(function)
+        return function if self.is_compiled else uncompiled(function)
 
 
 _CHANGING = ("scene", "actions", "elapsed", "reward")

@@ -1,9 +1,10 @@
 import gc
 import time
 
-from numba.core.compiler_lock import global_compiler_lock
+import numba
+from numba.extending import overload
 
-from adhoclab.sim.compiled import cpu_seconds
+from adhoclab.sim.compiled import compiled, compiling, cpu_seconds
 
 
 def test_the_clock_stands_still_while_the_compilers_garbage_is_collected(monkeypatch):
@@ -18,9 +19,25 @@ def test_the_clock_stands_still_while_the_compilers_garbage_is_collected(monkeyp
         gc.collect()
         gc.callbacks.append(tick)
         try:
-            with global_compiler_lock:
+            with compiling():
                 _kept = [[] for _ in range(50_000)]
             _more = [[] for _ in range(200)]
         finally:
             gc.callbacks.remove(tick)
         assert (now[0], cpu_seconds()) == (1, 0)
+
+
+def test_garbage_collection_is_held_off_only_for_our_own_compiling():
+    def collects():
+        def probe():
+            pass
+
+        @overload(probe)
+        def _():
+            is_enabled = gc.isenabled()
+            return lambda: is_enabled
+
+        return lambda: probe()
+
+    assert (numba.njit(collects())(), compiled(collects())()) == (True, False)
+    assert gc.isenabled()

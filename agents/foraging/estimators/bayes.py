@@ -119,8 +119,7 @@ class Bayes(Updating):
         gap, self.unseen[seat] = self.unseen[seat], 0
         self._renew(seat)
         if before.seen is not None:
-            reaim = models.specialised(unseen.reaim)
-            reaim(models.families, scene, seat, belief, self.presence, gap)
+            unseen.reaim(models.families, scene, seat, belief, self.presence, gap)
         alive = belief.particles[: belief.alive[0]]
         on_track = models.probabilities(before, seat, alive, self.slips)[:, action].copy()
         self.foreseen[seat] = on_track.dot(belief.tracked[: len(alive)])
