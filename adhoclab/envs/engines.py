@@ -120,8 +120,8 @@ class MesaEngine(Engine):
     def __init__(self, driver: Driver, count: int) -> None:
         if count > MAX_MODELS:
             raise BadInputError(f"count is {count:,}; the limit is {MAX_MODELS:,} Mesa models")
-        # Planners fill their tables at the first step, which is tried only if the opening fits.
-        for steps in (0, 1):
+        # Planners fill their tables in the first two steps, which are tried if the opening fits.
+        for steps in (0, 2):
             size = bytes_kept_by(partial(_sample_board, driver, steps))
             check_memory(count, size + _observing_bytes(driver), "boards")
         self.signs = np.zeros((count, len(driver.signs)))
@@ -153,6 +153,6 @@ def _observing_bytes(driver: Driver) -> int:
 def _sample_board(driver: Driver, steps: int) -> Driver:
     sample = copy(driver)
     sample.begin(0, np.random.default_rng(0))
-    for _ in range(steps):
+    while sample.model.running and sample.model.elapsed < steps:
         sample.advance([0] * len(sample.seats))
     return sample
