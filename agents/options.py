@@ -24,7 +24,7 @@ class SearchOptions(AgentOptions):
     exploration: float = Field(default=0.5, ge=0)
     """The constant c of the search's upper confidence bound."""
     rollout: Annotated[Literal["guided", "random"], AnyCase] = "guided"
-    """How it plays beyond the tree: by the world's rule of thumb, or at random as in the papers."""
+    """How it plays beyond the tree: by the world's rule of thumb, or at random."""
 
     @model_validator(mode="after")
     def _within_budget(self) -> Self:

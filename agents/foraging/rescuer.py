@@ -3,7 +3,7 @@
 from typing import Any
 
 from adhoclab.agents.foraging.distances import Distances, nearest_item
-from adhoclab.agents.foraging.estimators.loads import heavers
+from adhoclab.agents.foraging.estimators.failed_loads import Attempts
 from adhoclab.agents.foraging.walkers import Walker
 from adhoclab.sim.foraging.rules import NO_ITEM
 from adhoclab.sim.foraging.view import ForagingView
@@ -20,26 +20,20 @@ class Rescuer(Walker):
     def __init__(self, briefing: Briefing[Any]) -> None:
         super().__init__(briefing)
         self.distances, self.level = Distances(), getattr(briefing.options, "level", 1.0)
-        self.stuck: dict[int, frozenset[int]] = {}  # by item: the others who loaded at it
-        self.hopeless: dict[int, frozenset[int]] = {}  # likewise, where its own help was in vain
+        self.attempts = Attempts(self.seat)
 
     def observe(self, transition: Transition[ForagingView]) -> None:
-        self.stuck = {}
-        for item, seats in heavers(transition).items():
-            if others := seats - {self.seat}:
-                self.stuck[item] = others
-                if self.seat in seats:
-                    self.hopeless[item] = others
+        self.attempts.observe(transition)
 
     def choose(self, view: ForagingView) -> int:
         view = view.checked(self.briefing.seats, self.seat)
         table, here = self.distances.to_items(view), view.cells[self.seat]
-        lost = {item for item, seats in self.stuck.items() if seats == self.hopeless.get(item)}
+        stuck, hopeless = self.attempts.loaders, self.attempts.hopeless()
         worth = view.weights <= self.level
-        worth[list(self.stuck.keys() - lost)] = True
+        worth[list(stuck.keys() - hopeless)] = True
         items = (worth & view.present).nonzero()[0].tolist()
         if not items:
-            idle = {self.seat, *view.away}.union(*(self.stuck[item] for item in lost))
+            idle = {self.seat, *view.away}.union(*(stuck[item] for item in hopeless))
             seats = [seat for seat in range(len(view.cells)) if seat not in idle]
             items = [nearest_item(table, view.state, seat) for seat in seats]
         return min(items, key=lambda item: table.steps[item, here], default=NO_ITEM)

@@ -60,6 +60,9 @@ ESTIMATORS = Catalogue(
         "empty-loads": Entry(
             _IN + "estimators.empty_loads:EmptyLoads", "Suspects those who load at nothing"
         ),
+        "failed-loads": Entry(
+            _IN + "estimators.failed_loads:FailedLoads", "Never learns, but sees who is stuck"
+        ),
     },
     names.ESTIMATOR,
 )
