@@ -8,7 +8,7 @@ from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import Belief, Updating, normalised
 from adhoclab.agents.types.guesses import Guesses
 from adhoclab.sim.arrays import Bools, Floats
-from adhoclab.sim.policy import Transition
+from adhoclab.sim.policy import NO_ACTION, Transition
 
 FEW = 0.1  # the share of survivors below which the particles are topped up
 FRESH = 0.3  # the share of the new particles in which one agent is guessed anew
@@ -38,12 +38,17 @@ class Pomcp(Updating):
             self._guess_anew(self.rng.random(self.particles.shape) < switching)
         likelihood = self.likelihood(transition, self.particles)
         if self.models.has_adversaries:
-            likelihood[self.suspects, np.arange(len(self.weights))] = 1 / self.briefing.actions
+            if_adversary = self._adversary_likelihood(transition)
+            likelihood[self.suspects, np.arange(len(self.weights))] = if_adversary[self.suspects]
         logs = np.log(likelihood.clip(min=_FLOOR)).sum(axis=0)
         self.weights = normalised(self.weights * np.exp(logs - logs.max()))
         if 1 / (self.weights @ self.weights) < FEW * len(self.weights):
             self._top_up()
         self._estimate()
+
+    def _adversary_likelihood(self, transition: Transition[Any]) -> Floats:
+        """[seat]: the chance of its action, if it is the adversary and so acts uniformly."""
+        return np.full(len(self.seats), 1 / self.briefing.actions)
 
     def meet(self, seat: int, view: Any) -> None:
         self._guess_anew(np.broadcast_to((self.seats == seat)[:, None], self.particles.shape))
@@ -107,3 +112,12 @@ class Pomcp(Updating):
             tasks = np.bincount(self.particles["task"][0], self.weights, len(tasks)).clip(max=1.0)
         suspicion *= self.models.has_adversaries
         self.current = Belief(suspicion, normalised(mass[..., 0]), parameters, tasks)
+
+
+class FogPomcp(Pomcp):
+    """Takes an unseen action for no evidence. `Pomcp` counts it towards the agent's honesty."""
+
+    def _adversary_likelihood(self, transition: Transition[Any]) -> Floats:
+        is_unseen = transition.actions == NO_ACTION
+        is_unseen[list(self.models.empty_seats(transition.before))] = False
+        return np.where(is_unseen, 1.0, super()._adversary_likelihood(transition))

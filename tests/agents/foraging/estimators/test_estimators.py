@@ -112,3 +112,12 @@ def test_bayes_says_when_a_teammate_is_none_of_its_types():
     known = {"learner__estimator": "bayes", "learner__types": ["l1", "l2"], "items": 40}
     assert mean("type_error", 4, teammates__types=["l3"], **known) < 0.25
     assert mean("type_error", 1, teammates__types=["l3"], items=10, learner__types=["l1"]) == 1
+
+
+@pytest.mark.parametrize("estimator", ["adhoclab.agents.estimators.pomcp:FogPomcp", "aga", "abu"])
+def test_staying_out_of_sight_does_not_clear_an_agent(drawn, play, estimator):
+    cast = {"A": WATCHER | {"facing": "east"}, "B": {"facing": "east"}, "C": {}}
+    overrides = {"learner.estimator": estimator, "learner.policy": "random", "learner.angle": 0.3}
+    model = drawn("C..A.B....a\n...........", {"a": 0.1}, overrides, **cast)
+    # B heads for the only item, as a teammate would. C is behind the learner.
+    assert play(model, "LEL", "LEL", "LEL").minds[0]["adversary"][2] > 0.49
