@@ -163,3 +163,40 @@ def test_the_papers_largest_games_are_planned_exactly_and_beat_chance(axis):
 
     assert adhoclab.model("random-game", 0, axis).frame().minds[0]["exact_plan"]
     assert payoff("mdp") > payoff("pomdp") > payoff("random")
+
+
+@pytest.mark.parametrize("task", [1, 2])
+def test_pomdp_has_a_regret_of_exactly_zero_in_ecommerce(task):
+    for opening in range(4):
+        model = adhoclab.model("ecommerce", 0, {"task": task})
+        model.choose(1, opening)
+        model.run_model()
+        assert model.result()["regret"] == 0
+
+
+@pytest.mark.parametrize("steps", [10, 100])
+def test_theorem_2_needs_learning_and_a_prior_that_allows_the_true_task(steps):
+    """The teammate's reply is its task's number, but for a uniform opening."""
+    tables = {"left": [[1, 0], [1, 0]], "right": [[0, 1], [0, 1]]}
+    tasks = [{"name": name, "payoffs": payoffs} for name, payoffs in tables.items()]
+    game = {"actions": ["a", "b"], "tasks": tasks}
+
+    def regret(learner, noise=0):
+        scenario = {"world": "matrix", "game": game, "task": 2, "max_steps": steps}
+        model = adhoclab.model(scenario | {"learner": learner}, 0, {"teammates.noise": noise})
+        for _ in range(steps):
+            model.choose(1, 1)
+            model.step()
+        return model.result()["regret"]
+
+    assert regret({"prior": [0.5, 0.5]}) == 0.5
+    assert regret({"prior": [0.9, 0.1]}) == 1
+    # With 20% noise a reply has odds of 9 to 1, so three of them outweigh a prior of 99 to 1.
+    assert regret({"prior": [0.99, 0.01]}, noise=0.2) == 3
+    assert regret({"prior": [0.9, 0.1], "estimator": "prior"}) == steps - 1
+    assert regret({"prior": [1, 0]}, noise=0.2) == steps - 1
+
+
+def test_without_noise_each_wrong_prediction_rules_out_a_task():
+    regrets = [adhoclab.run("random-game", seed, {"tasks": 3})["regret"] for seed in range(30)]
+    assert 0 < max(regrets) <= 3 - 1
