@@ -1,4 +1,4 @@
-"""Each estimator's update beside one search, both averaged over episodes of the paper's setting."""
+"""Each estimator's update beside one search, both averaged over episodes of `foraging`."""
 
 from collections.abc import Iterator
 

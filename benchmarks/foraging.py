@@ -18,10 +18,10 @@ LARGE = {"size": [64, 64], "items": 200, "obstacles": 100, "teammates.count": 48
 BATCHES = (16, 64, 256, 1024)
 
 
-def jumanji_rate(observing: bool) -> tuple[float, int]:
+def jumanji_rate() -> tuple[float, int]:
     """Steps per CPU second with random actions, at the best batch size, and that size.
 
-    Unless its observations are used, the compiler drops them and leaves only the rules.
+    The search builds no observations. Jumanji's go unused here, so its compiler drops them too.
     """
     import jax
     from jumanji.environments import LevelBasedForaging
@@ -32,7 +32,7 @@ def jumanji_rate(observing: bool) -> tuple[float, int]:
 
     def step(state: Any, action: Any) -> Any:
         state, timestep = jax.vmap(env.step)(state, action)
-        return state, timestep if observing else timestep.reward
+        return state, timestep.reward
 
     def rate(batch: int) -> float:
         key = jax.random.PRNGKey(0)
@@ -90,14 +90,13 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
     share = sum(it["planning_seconds"] for it in results) / (time.process_time() - started)
     usual = rate_of(results)
     crowded = rate_of([adhoclab.run("foraging", seed, {"items": 100}) for seed in SEEDS[:4]])
-    for observing, kind in ((True, "Jumanji"), (False, "Jumanji with no observations")):
-        peer, batch = jumanji_rate(observing)
-        yield (
-            "Foraging search, 20×20, 7 agents, 20 items",
-            f"{usual / 1e6:.1f} M steps/s",
-            f"{kind}: {peer / 1e6:.2f} M, batch {batch}",
-            f"{usual / peer:.1f}×",
-        )
+    peer, batch = jumanji_rate()
+    yield (
+        "Foraging search, 20×20, 7 agents, 20 items",
+        f"{usual / 1e6:.1f} M steps/s",
+        f"Jumanji with no observations: {peer / 1e6:.2f} M, batch {batch}",
+        f"{usual / peer:.1f}×",
+    )
     ratio = f"{crowded / usual:.2f}×"
     yield "Foraging search, 100 items", f"{crowded / 1e6:.1f} M steps/s", "20 items", ratio
     for name, (rate, megabytes) in tenfold.items():
@@ -108,7 +107,7 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
             f"{usual / rate:.1f}×",
         )
     ours = f"{share:.0%} in searches; {memory:.0f} MB"
-    yield "An episode of the paper's setting", ours, "", ""
+    yield "An episode of `foraging`", ours, "", ""
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from scipy import stats
 
 import adhoclab
 
-PAPERS = "the paper's agent, as printed"
+PAPERS = "the paper's agent, random, as printed"
 ESTIMATORS = [
     "oracle",
     "bayes",
@@ -31,10 +31,11 @@ PLANNERS = [
     "task-uct + oeata-a",
     "task-uct + prior",
     "greedy",
-    "guided uct-h + oeata-a",
-    "the paper's planner + bayes",
+    "the paper's agent, guided, as printed",
+    "the paper's agent, guided, as read",
+    "uct-h + bayes, random",
     PAPERS,
-    "the paper's agent, as read",
+    "the paper's agent, random, as read",
     "random",
 ]
 ERRORS = {
@@ -75,9 +76,9 @@ def play(name: str, folder: Path) -> Runs:
     return dict(list(results.episodes.assign(**early).groupby("variant")))
 
 
-def steps(run: pd.DataFrame, *rivals: pd.DataFrame) -> list[object]:
-    ratios = ["1" if rival is run else ratio(run.steps, rival.steps) for rival in rivals]
-    return [mean(run.steps, 1), f"{run.steps.median():g}", (~run.finished).sum(), *ratios]
+def steps(run: pd.DataFrame, rival: pd.DataFrame) -> list[object]:
+    share = "1" if rival is run else ratio(run.steps, rival.steps)
+    return [mean(run.steps, 1), f"{run.steps.median():g}", (~run.finished).sum(), share]
 
 
 def errors(run: pd.DataFrame) -> list[str]:
@@ -86,8 +87,8 @@ def errors(run: pd.DataFrame) -> list[str]:
 
 def compare(runs: Runs) -> None:
     table(
-        "Learner | Steps | Median | Cut short | Of `greedy`'s | Of the paper's agent's, as printed",
-        [[it, *steps(runs[it], runs["greedy"], runs[PAPERS])] for it in PLANNERS if it in runs],
+        "Learner | Steps | Median | Cut short | Of `greedy`'s",
+        [[it, *steps(runs[it], runs["greedy"])] for it in PLANNERS if it in runs],
     )
     variants = {f"`{it}`": f"task-uct + {it}" for it in ESTIMATORS} | {PAPERS: PAPERS}
     table(
@@ -107,11 +108,10 @@ def shapes(folder: Path) -> None:
 
 def together(folder: Path) -> None:
     runs = play("together", folder)
-    rivals = runs["task-uct + prior"], runs["rescuer"]
     table(
-        "Learner | Steps | Median | Cut short | Of `prior`'s | Of `rescuer`'s",
+        "Learner | Steps | Median | Cut short | Of `rescuer`'s",
         [
-            [name, *steps(run, *rivals)]
+            [name, *steps(run, runs["rescuer"])]
             for name, run in sorted(runs.items(), key=lambda it: it[1].steps.mean())
         ],
     )

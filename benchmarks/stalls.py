@@ -1,4 +1,4 @@
-"""Why the paper's agent stalls, and why accusing everyone helps it. For docs/reproduction.md."""
+"""Why random rollouts stall, and why accusing everyone helps. For docs/reproduction.md."""
 
 from dataclasses import replace
 

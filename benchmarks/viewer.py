@@ -42,7 +42,7 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
     os.environ["SDL_VIDEODRIVER"] = "dummy"
     with TemporaryDirectory() as folder:
         endless = _record(Path(folder, "endless.rec"), Request("foraging", 0, ENDLESS))
-        yield from _drawing("the paper's setting", Request("foraging", insides=True))
+        yield from _drawing("`foraging`", Request("foraging", insides=True))
         yield from _drawing("side by side", Request("foraging", versus=OURS, insides=True))
         yield _scrubbing(endless)
         yield from _exporting(endless)

@@ -1,4 +1,4 @@
-"""The keys of a foraging scenario. The defaults are the paper's setting."""
+"""The keys of a foraging scenario. The default board and team are the paper's."""
 
 from collections.abc import Iterator, Mapping
 from typing import Annotated, ClassVar, Literal, Self
