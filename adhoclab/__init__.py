@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from adhoclab.rl import lbf_env as lbf_env
     from adhoclab.rl import parallel_env as parallel_env
     from adhoclab.rl import vector_env as vector_env
-    from adhoclab.scenarios.plain import World as World
+    from adhoclab.scenarios.world import World as World
     from adhoclab.sim.compiled import inlined as inlined
     from adhoclab.sim.errors import BadInputError as BadInputError
     from adhoclab.sim.policy import Briefing as Briefing
@@ -50,7 +50,7 @@ _MODULES = {
     "Trained": "adhoclab.envs.trained",
     "Transition": "adhoclab.sim.policy",
     "Walker": "adhoclab.agents.foraging.walkers",
-    "World": "adhoclab.scenarios.plain",
+    "World": "adhoclab.scenarios.world",
     "batch": "adhoclab.experiments.api",
     "conform": "adhoclab.conformance",
     "gym_env": "adhoclab.rl",

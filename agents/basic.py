@@ -10,7 +10,8 @@ from adhoclab.sim.rng import slip
 
 class Random(Policy[View]):
     def act(self, view: View) -> int:
-        return int(self.rng.random() * self.briefing.actions)
+        legal = self.briefing.legal
+        return legal[int(self.rng.random() * len(legal))]
 
 
 class Wrapper(Policy[View]):
@@ -46,7 +47,8 @@ class Noisy(Wrapper[View]):
         if isinstance(self.policy, Live):  # it draws from its stream, as on compiled boards
             return slip(self.policy.models.stream, self.noise, chosen, self.briefing.actions)
         slips = self.rng.random() < self.noise
-        return int(self.rng.integers(self.briefing.actions)) if slips else chosen
+        legal = self.briefing.legal
+        return legal[self.rng.integers(len(legal))] if slips else chosen
 
 
 class Scripted(Wrapper[View]):

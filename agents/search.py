@@ -43,6 +43,12 @@ def is_over(self: Searchable) -> bool:
 
 
 @operation
+def allows(self: Searchable, action: int) -> bool:
+    """Whether the planner's action is legal now."""
+    return True
+
+
+@operation
 def rollout_action(self: Searchable) -> int:
     """How the planner plays beyond the tree."""
     return 0
@@ -52,6 +58,10 @@ def rollout_action(self: Searchable) -> int:
 def fingerprint(self: Searchable) -> int:
     """A hash of the visible state, by which plain UCT tells successors apart."""
     return 0
+
+
+class _Anything(NamedTuple):
+    """Allows every action. At the root, one that is not legal has no visits."""
 
 
 class Budget(NamedTuple):
@@ -97,11 +107,12 @@ def grow(simulator: Searchable, tree: Tree, budget: Budget) -> tuple[int, int]:
             divmod(iteration, tree.visits.shape[1]) if budget.paired else (iteration, FREE)
         )
         begin(simulator, draw)
-        in_tree, length = _simulate(simulator, tree, budget, opening)
-        _back_up(tree, budget.discount, in_tree, length)
-        steps += length
+        if opening == FREE or allows(simulator, opening):
+            in_tree, length = _simulate(simulator, tree, budget, opening)
+            _back_up(tree, budget.discount, in_tree, length)
+            steps += length
     finished = tree.done[0] == budget.iterations
-    return _best_action(tree, ROOT, 0.0, -math.inf) if finished else FREE, steps
+    return _best_action(_Anything(), tree, ROOT, 0.0, -math.inf) if finished else FREE, steps
 
 
 @inlined
@@ -113,7 +124,7 @@ def _simulate(simulator: Searchable, tree: Tree, budget: Budget, opening: int) -
         if length == 0 and opening != FREE:
             action = opening
         elif descending:
-            action = _best_action(tree, node, budget.exploration, math.inf)
+            action = _best_action(simulator, tree, node, budget.exploration, math.inf)
         else:
             action = rollout_action(simulator)
         tree.path_rewards[length] = advance(simulator, action)
@@ -128,8 +139,10 @@ def _simulate(simulator: Searchable, tree: Tree, budget: Budget, opening: int) -
 
 
 @inlined
-def _best_action(tree: Tree, node: int, exploration: float, untried: float) -> int:
-    """The action of highest Q + c·√(ln N / n), with ties broken at random."""
+def _best_action(
+    simulator: Searchable, tree: Tree, node: int, exploration: float, untried: float
+) -> int:
+    """The legal action of highest Q + c·√(ln N / n), with ties broken at random."""
     visits, values = tree.visits[node], tree.values[node]
     total = 0
     for action in range(len(visits)):
@@ -137,6 +150,8 @@ def _best_action(tree: Tree, node: int, exploration: float, untried: float) -> i
     spread = exploration * math.sqrt(math.log(max(total, 1)))
     best, highest, ties = 0, -math.inf, 0
     for action in range(len(visits)):
+        if not allows(simulator, action):
+            continue
         score = values[action] + spread / math.sqrt(visits[action]) if visits[action] else untried
         if score > highest:
             best, highest, ties = action, score, 1

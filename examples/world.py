@@ -65,7 +65,7 @@ class Tipsy(Direct):
 class Rendezvous(adhoclab.World):
     actions = ("north", "south", "east", "west", "stay")
     tasks = ("well", "mill", "oak")
-    teammate_types = {"direct": Direct, "shy": Shy, "tipsy": Tipsy}  # noqa: RUF012
+    teammate_types = {"direct": Direct, "shy": Shy, "tipsy": Tipsy}
 
     size: tuple[int, int] = (11, 11)
     """Width and height."""

@@ -16,7 +16,7 @@ from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.episode import Episode
 from adhoclab.sim.errors import BadInputError, unknown
 from adhoclab.sim.frame import Role, Setup
-from adhoclab.sim.policy import Briefing, Nobody, Policy, Truth
+from adhoclab.sim.policy import Briefing, Effort, Nobody, Policy, Truth
 from adhoclab.sim.rng import Purpose, generator
 
 
@@ -24,7 +24,7 @@ def build(scenario: Scenario, setup: Setup, seed: int) -> Episode[Any]:
     policies: list[Policy[Any]] = []
     builder = _Builder(scenario, Truth(setup, policies), seed)
     policies += scenario.dressed(setup, [builder.policy(seat) for seat in range(len(setup.seats))])
-    model: Episode[Any] = scenario.model(setup, policies, seed)
+    model: Episode[Any] = scenario.model(setup, policies, seed, builder.truth._history)
     model.turnover = scenario.turnover(builder.truth, seed)
     model.add_metrics(
         {name: import_member(it, "function") for name, it in scenario.metrics.items()}
@@ -61,7 +61,8 @@ class _Builder:
         chosen = self._load(
             me.policy, "teammate type" if seat in self.teammates else me.role, table
         )
-        briefing = Briefing(*self._basics(seat), chosen.options, rng)
+        told = {"world": scenario.without_secrets, "parameters": self.setup.parameters_of(seat)}
+        briefing = Briefing(*self._basics(seat), chosen.options, rng, **told)
         if not isinstance(chosen.model, type):
             models = self._models(seat, {me.policy: chosen}, rng)
             policy = models.live(chosen.model, briefing, self.truth)
@@ -73,10 +74,10 @@ class _Builder:
             return Random(briefing)
         if not (isinstance(chosen.model, type) or table.estimator):
             return policy
-        told = self._brief(briefing, chosen.model)
-        return Learner(
-            self._made(chosen.model, told) if isinstance(chosen.model, type) else policy, told
-        )
+        briefing = self._brief(briefing, chosen.model)
+        if isinstance(chosen.model, type):
+            policy = self._made(chosen.model, briefing)
+        return Learner(policy, briefing)
 
     def _brief(self, briefing: Briefing[Any], model: Any) -> ModelBriefing:
         """Add models of the types that it believes possible and, for a learner, its estimator."""
@@ -95,22 +96,24 @@ class _Builder:
                 true = self._load(it, "teammate type", public)
                 if is_learner or not isinstance(true.model, type):  # Python would slow an adversary
                     types.setdefault(it, true)
-        models, estimator = self._models(seat, types, briefing.rng), None
+        models, estimator = self._models(seat, types, briefing.rng, briefing), None
         if kind:
             rng = generator(self.seed, Purpose.ESTIMATOR, seat)
-            estimator = self._made(
-                kind, ModelBriefing(*self._basics(seat), table, rng, models=models)
-            )
+            own = {"rng": rng, "effort": Effort(), "models": models}
+            estimator = self._made(kind, ModelBriefing(**vars(briefing) | own))
             estimator = estimator if name in catalogue.entries else Checked(estimator)
         return ModelBriefing(**vars(briefing), models=models, estimator=estimator)
 
-    def _models(self, seat: int, types: dict[str, Type], rng: np.random.Generator) -> Models:
+    def _models(
+        self, seat: int, types: dict[str, Type], rng: np.random.Generator, briefing: Any = None
+    ) -> Models:
         scenario, seats = self.scenario, len(self.setup.seats)
+        strangers = [it for it in range(seats) if self.setup.seats[it].role != Role.LEARNER]
         asks = any(getattr(each.model, "informed", False) for each in types.values())
         known = Knowledge(
             seat=seat,
             seats=seats,
-            actions=self.setup.action_count((seat + 1) % seats),
+            actions=self.setup.action_count(strangers[0] if strangers else seat),
             own_actions=self.setup.action_count(seat),
             types=types,
             noise=scenario.teammates.noise,
@@ -120,6 +123,9 @@ class _Builder:
             rules=scenario.rules(self.setup),
             parameters=getattr(self.setup.seats[seat], "parameters", ()),
             switching=getattr(scenario.learner, "switching", 0.0),
+            world=scenario.without_secrets,
+            believed=briefing.options.types if briefing else (),
+            legal=briefing.legal if briefing else (),
         )
         models: Models = resolved(scenario.models)(known, rng)
         return models

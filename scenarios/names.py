@@ -28,3 +28,12 @@ ESTIMATORS = {
     "prior": Entry(_IN + "estimators.bounds:Prior", "Never learns: the floor"),
     "oracle": Entry(_IN + "estimators.bounds:Oracle", "Is told the truth: the ceiling"),
 }
+WORLD_ESTIMATORS = {
+    **ESTIMATORS,
+    "bayes": Entry(_IN + "world.bayes:Bayes", "A particle filter, from all that it observes"),
+}
+ADVERSARIES = {
+    "uct-h": Entry(_IN + "adversaries:Saboteur", "Searches for the lowest team reward"),
+    "mimic": Entry(_IN + "adversaries:Mimic", "Behaves as a teammate, but withholds its help"),
+    "random": RANDOM,
+}

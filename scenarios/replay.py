@@ -9,9 +9,9 @@ import numpy as np
 
 from adhoclab.scenarios.checking import CheckFailedError
 from adhoclab.scenarios.loading import load_scenario
-from adhoclab.scenarios.plain import World
 from adhoclab.scenarios.registry import WORLDS
 from adhoclab.scenarios.schema import MAX_SIDE
+from adhoclab.scenarios.world import World
 from adhoclab.sim.arrays import Fields
 from adhoclab.sim.errors import BadInputError, unknown
 from adhoclab.sim.frame import Frame, Seat, Setup

@@ -3,13 +3,13 @@
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator as After
 from pydantic import BeforeValidator, Field, ValidationInfo, create_model, model_validator
 
-from adhoclab.agents.options import AgentOptions, LearnerOptions
+from adhoclab.agents.options import AgentOptions, LearnerOptions, SearchOptions
 from adhoclab.scenarios.catalogue import Catalogue, resolved, tidy_name
 from adhoclab.sim.errors import fold
 from adhoclab.sim.settings import AnyCase, EachOnce, Fraction, Section, as_meant
@@ -17,7 +17,7 @@ from adhoclab.sim.settings import AnyCase, EachOnce, Fraction, Section, as_meant
 if TYPE_CHECKING:
     from numpy.random import Generator
 
-    from adhoclab.sim.episode import Episode, Turnover
+    from adhoclab.sim.episode import Episode, Reseating
     from adhoclab.sim.frame import Role
 
 MAX_SIDE = 250
@@ -95,6 +95,36 @@ class Team(Teammates):
         return list(self.lineup or [self.types[index] for index in drawn])
 
 
+class OpenTeam(Team):
+    switching: Fraction = 0.0
+    """The chance, for each teammate and step, that it draws a new type and parameters."""
+    turnover: Fraction = 0.0
+    """The chance, likewise, that it leaves. A stranger takes its seat some steps later."""
+    absence: float = Field(default=10, ge=1)
+    """With `turnover`, the mean number of steps for which a seat stays empty."""
+    betrayal: Fraction = 0.0
+    """The chance, likewise, that it becomes an adversary for good."""
+
+    @property
+    def is_open(self) -> bool:
+        return bool(self.switching or self.turnover or self.betrayal)
+
+    def expected_changes(self) -> Iterator[Implied]:
+        for chance in ("switching", "betrayal"):
+            yield Implied(f"learner.{chance}", getattr(self, chance))
+
+
+class Adversary(SearchOptions):
+    count: Count = 0
+    """How many there are. They are strangers to each other too."""
+    policy: Annotated[str, After(Choice("adversary"))] = "uct-h"
+    """How it acts."""
+    types: BelievedTypes = ()
+    """The types that it believes possible. By default, those that teammates are drawn from."""
+    rollout: Annotated[Literal["guided", "random"], AnyCase] = "random"
+    """How `uct-h` plays beyond the tree: at random as in the paper, or by the rollout policy."""
+
+
 class Learner(LearnerOptions):
     policy: LearnerName = "uct"
     """How it acts."""
@@ -102,6 +132,15 @@ class Learner(LearnerOptions):
     """How it works out what the others are. By default, the policy's own."""
     types: BelievedTypes = ()
     """The types that it believes possible. By default, those that teammates are drawn from."""
+
+
+class SuspiciousLearner(Learner):
+    count: Count = 1
+    """How many there are. They are strangers to each other too."""
+    switching: Fraction = 0.0
+    """The chance of a switch that it reckons with. By default, the teammates' own."""
+    betrayal: Fraction = 0.0
+    """The chance of a betrayal that `bayes` reckons with. By default, the teammates' own."""
 
 
 class Scenario(Section):
@@ -115,6 +154,7 @@ class Scenario(Section):
     model_class: ClassVar[str]  # the Mesa model
     models: ClassVar[str]  # what it tells estimators and planners
     observer: ClassVar[str]  # what the RL environments observe
+    _secrets: ClassVar[tuple[str, ...]] = ("task",)  # settings that agents may not read
 
     world: str
     """`foraging`, `pursuit`, `matrix`, `lbf`, or `module:Class` for a world of your own."""
@@ -150,15 +190,28 @@ class Scenario(Section):
     def build(self, seed: int) -> "Episode[Any]":
         """The Mesa model, at its opening position."""
 
-    def model(self, setup: Any, policies: Any, seed: int) -> "Episode[Any]":
+    def model(self, setup: Any, policies: Any, seed: int, history: Any = None) -> "Episode[Any]":
+        """A world that hides its state keeps the truth of each step in `history`."""
         return resolved(self.model_class)(setup, policies, seed)  # type: ignore[no-any-return]
 
     def rules(self, setup: Any) -> Any:
-        """For planners to imagine by, if they are in plain Python. They hold no secret."""
+        """For planners to simulate by, if they are in plain Python. They hold no secret."""
+
+    @cached_property
+    def without_secrets(self) -> Self:
+        """The settings that any agent may read: not the task, nor who is who and where."""
+        fields = type(self).model_fields
+        hidden = {name: fields[name].default for name in self._secrets if name in fields}
+        hidden["teammates"] = _blanked(self.teammates, lineup=None, types=self.learner.types)
+        if adversary := getattr(self, "adversary", None):
+            hidden["adversary"] = _blanked(adversary, policy="", options={})
+        public = self.model_copy(update=hidden)
+        vars(public).pop("drawing", None)  # of the map
+        return public
 
     def blanked(self, setup: Any) -> Any:
         """A set-up without its secrets."""
-        return replace(setup, task=0, seats=tuple(replace(it, policy="") for it in setup.seats))
+        return replace(setup, task=0, seats=tuple(seat.anonymous() for seat in setup.seats))
 
     def believed_range(self, role: str) -> tuple[float, float]:
         """Where an agent believes that the others' parameters lie."""
@@ -168,9 +221,11 @@ class Scenario(Section):
         """Each seat's policy, in any wrappers that the settings call for."""
         return policies
 
-    def turnover(self, truth: Any, seed: int) -> "Turnover | None":
+    def turnover(self, truth: Any, seed: int) -> "Reseating | None":
         """What changes the team after each step, if anything does."""
-        return None
+        from adhoclab.scenarios.turnover import Turnover
+
+        return Turnover(self, truth, seed) if truth.setup.is_open else None
 
     def most_changes(self) -> "dict[tuple[Role, Role], int]":
         """How often in an episode, at most, a seat passes from one role to another, not absence."""
@@ -211,3 +266,7 @@ class Scenario(Section):
                     f"{key} is {given}, but {fixed_by} makes it {value}; leave {key} out"
                 )
         return self
+
+
+def _blanked(table: Section, **values: Any) -> Section:
+    return table.model_copy(update={it: values[it] for it in values if hasattr(table, it)})

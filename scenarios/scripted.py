@@ -146,6 +146,7 @@ class ScriptedScenario(Scenario):
     legend: ClassVar[str] = "'.' for floor and capital letters for agents"
     tables: ClassVar[dict[str, str]] = {"teammate": "teammates", "learner": "learner"}  # by role
     unscripted: ClassVar[Placed]  # an agent that is drawn, but has no table
+    _secrets: ClassVar[tuple[str, ...]] = ("agents", "changes", "expect", "map", "task", "weights")
 
     map: str | None = None
     """The board drawn as text, in place of a random one. It sets `size`."""

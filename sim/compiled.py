@@ -14,9 +14,7 @@ from functools import cache, wraps
 from typing import Any, NamedTuple, TypeVar, cast
 
 import numba
-import numpy as np
-from numba.core import event
-from numba.core.cgutils import is_null
+from numba.core import cgutils, event
 from numba.core.registry import CPUDispatcher
 from numba.extending import intrinsic, overload, register_jitable
 
@@ -63,11 +61,6 @@ def steady(function: Function, label: str = "") -> Function:
 
 def type_label(value: Any) -> str:
     return str(numba.typeof(value))
-
-
-def uncompiled(function: Function) -> Function:
-    """A `compiled` function as plain Python, in which random streams wrap round quietly."""
-    return cast(Function, np.errstate(over="ignore")(cast(Any, function).py_func))
 
 
 def inlined(function: Function) -> Function:
@@ -141,7 +134,10 @@ def read_only(_: Any, array: Any) -> Any:
 
 @intrinsic
 def call_python(_: Any, address: Any, *numbers: Any) -> Any:
-    """Call the Python object that has this `id` with whole numbers, and pass on what it raises."""
+    """Call the Python object that has this `id` with whole numbers, and pass on what it raises.
+
+    What it returns is a float here, and None is 0.
+    """
 
     def emit(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         python = context.get_python_api(builder)
@@ -149,15 +145,20 @@ def call_python(_: Any, address: Any, *numbers: Any) -> Any:
         values = [builder.extract_value(arguments[1], index) for index in range(len(numbers))]
         boxed = [python.long_from_longlong(value) for value in values]
         result = python.call_function_objargs(builder.inttoptr(arguments[0], python.pyobj), boxed)
+        number = cgutils.alloca_once_value(builder, context.get_constant(numba.float64, 0))
+        is_none = builder.icmp_unsigned("==", result, python.borrow_none())
+        with builder.if_then(builder.not_(builder.or_(is_none, cgutils.is_null(builder, result)))):
+            builder.store(python.float_as_double(result), number)
         for each in (*boxed, result):
             python.decref(each)
+        has_failed = cgutils.is_not_null(builder, python.err_occurred())
         python.gil_release(lock)
-        with builder.if_then(is_null(builder, result), likely=False):
+        with builder.if_then(has_failed, likely=False):
             context.call_conv.return_exc(builder)
-        return context.get_dummy_value()
+        return builder.load(number)
 
     given = numba.types.StarArgTuple([numba.int64] * len(numbers))
-    return numba.none(numba.int64, given), emit
+    return numba.float64(numba.int64, given), emit
 
 
 @inlined

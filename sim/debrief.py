@@ -79,13 +79,13 @@ def _agent_row(setup: Setup, seat: int, belief: Belief) -> dict[str, str]:
         return {**row, "truth": truth.role.value}
     row["truth"] = brief(truth.policy)
     if "parameters" in belief and belief["parameters"].size:
-        for index, (name, value) in enumerate(_parameters(truth).items()):
+        for index, (name, value) in enumerate(_parameters(setup, truth).items()):
             estimate = "-" if column is None else f"{belief['parameters'][seat, column, index]:.2f}"
             row[f"{name}\n(truth)"] = f"{estimate} ({value:.2f})"
     return row
 
 
-def _parameters(seat: Seat) -> dict[str, float]:
+def _parameters(setup: Setup, seat: Seat) -> dict[str, float]:
     values = getattr(seat, "parameters", ())
-    numbered = [f"parameter {index + 1}" for index in range(len(values))]
-    return dict(zip(getattr(values, "_fields", numbered), values, strict=True))
+    names = getattr(values, "_fields", None) or getattr(setup, "parameter_names", ())
+    return dict(zip(names, values, strict=True))

@@ -19,7 +19,7 @@ from adhoclab.sim.roster import Roster
 from adhoclab.sim.scorecard import Reporter, Scorecard, collector
 from adhoclab.sim.views import IN_A_MODEL
 
-Turnover = Callable[["Episode[Any]"], None]  # reseats whoever comes, goes or changes after a step
+Reseating = Callable[["Episode[Any]"], None]  # reseats whoever comes, goes or changes after a step
 
 
 class EpisodeOverError(RuntimeError):
@@ -45,7 +45,7 @@ class Episode(Roster[View], ABC):
         self.reward = 0.0
         self.actions = frozen_ints([])
         self.metrics: dict[str, float] = {}
-        self.turnover: Turnover | None = None
+        self.turnover: Reseating | None = None
         self._opening, self._seats = setup, range(len(policies))
         self._chosen: dict[int, int] = {}  # by seat: the next actions, as far as they are known
         self._playing = False
@@ -75,6 +75,9 @@ class Episode(Roster[View], ABC):
     def measure(self) -> dict[str, float]:
         """The world's own metrics now, with the same keys at every step."""
         return {}
+
+    def legal_actions(self, seat: int) -> Sequence[int]:
+        return range(self._action_counts[seat])
 
     def witness(self, seat: int, transition: Transition[View]) -> Transition[View]:
         """What a seat is told of a step. A world that hides actions or reward does it here."""

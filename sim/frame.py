@@ -34,6 +34,11 @@ class Seat:
     def vacated(self) -> Self:
         return replace(self, role=Role.ABSENT, policy="")
 
+    def anonymous(self) -> Self:
+        """Without what the others cannot know of it."""
+        is_public = self.role not in (Role.ADVERSARY, Role.ABSENT)
+        return replace(self, role=self.role if is_public else Role.TEAMMATE, policy="")
+
 
 @dataclass(frozen=True)
 class Setup:
@@ -58,8 +63,15 @@ class Setup:
     def __deepcopy__(self, memo: object) -> "Setup":
         return self  # it holds only plain values
 
+    def actions_of(self, seat: int) -> tuple[str, ...]:
+        return self.action_names
+
     def action_count(self, seat: int) -> int:
-        return len(self.action_names)
+        return len(self.actions_of(seat))
+
+    def parameters_of(self, seat: int) -> Any:
+        """Those that the agent in a seat is told of itself."""
+        return ()
 
     def seats_of(self, role: Role) -> list[int]:
         return [number for number, seat in enumerate(self.seats) if seat.role == role]

@@ -3,7 +3,7 @@
 import operator
 from abc import ABC
 from bisect import bisect
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import accumulate
@@ -48,6 +48,23 @@ class Briefing(Generic[Options]):
     options: Options  # its own table of the scenario
     rng: np.random.Generator  # its only source of randomness
     effort: Effort = field(default_factory=Effort)
+    legal: list[int] = field(default_factory=list)  # its choices now, kept up to date for it
+    world: Any = None  # with its settings, and nothing hidden
+    parameters: Any = ()  # its own
+
+    def __post_init__(self) -> None:
+        if not self.legal:
+            self.legal.extend(range(self.actions))
+
+
+class _Briefed:
+    """Reads the briefing's field of the same name, unless the object has one of its own."""
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self.name = name
+
+    def __get__(self, agent: Any, owner: type) -> Any:
+        return self if agent is None else getattr(agent.briefing, self.name)
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,6 +83,7 @@ class Truth:
 
     setup: Setup  # as it is now, if the team changes
     _policies: list["Policy[Any]"] = field(default_factory=list)  # [seat], once all are built
+    _history: list[Any] = field(default_factory=list)  # [step], in a world that hides its state
 
     def minds(self) -> list[Fields]:
         return [policy.mind() for policy in self._policies]
@@ -85,6 +103,8 @@ class Observer(Generic[View]):
 
     informed: ClassVar[bool] = False
     sees_payoff: ClassVar[bool] = False
+    world: Any = _Briefed()
+    parameters: Any = _Briefed()
     only_in: ClassVar[str | None] = None  # the world that it is written for, if only one
 
     def __init__(self, briefing: Briefing[Any]) -> None:
@@ -118,11 +138,23 @@ class Policy(Observer[View], ABC):
         raise NotImplementedError
 
     def checked_act(self, view: View) -> int:
-        return valid_action(self.act(view), self.briefing.actions, type(self).__name__)
+        action, legal = self.act(view), self.briefing.legal
+        if type(action) is int and action in legal:
+            return action
+        name = type(self).__name__
+        return legal_action(valid_action(action, self.briefing.actions, name), legal, name)
 
     def checked_probabilities(self, view: View) -> list[float]:
-        chances = self.probabilities(view)
-        return valid_probabilities(chances, self.briefing.actions, type(self).__name__)
+        """Those of illegal actions are shared among the rest."""
+        name, count, legal = type(self).__name__, self.briefing.actions, self.briefing.legal
+        chances = valid_probabilities(self.probabilities(view), count, name)
+        if len(legal) == count:
+            return chances
+        if not (total := sum(chances[action] for action in legal)):
+            raise ValueError(
+                f"{name}.probabilities() gives no chance to a legal action, of {legal}"
+            )
+        return [chance / total * (action in legal) for action, chance in enumerate(chances)]
 
 
 class Nobody(Policy[View]):
@@ -139,6 +171,12 @@ def valid_action(action: int, count: int, player: int | str) -> int:
     error = ValueError if isinstance(action, int) else TypeError
     name = f"seat {player}" if isinstance(player, int) else player
     raise error(f"{name} played {action!r}; actions are 0 to {count - 1}")
+
+
+def legal_action(action: int, legal: Sequence[int], name: str) -> int:
+    if action not in legal:
+        raise ValueError(f"{name} played {action}, but the legal actions are now {list(legal)}")
+    return action
 
 
 def valid_probabilities(chances: ArrayLike, count: int, name: str) -> list[float]:

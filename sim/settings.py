@@ -1,12 +1,20 @@
 """The base of every table of settings: strict about meaning, lenient about spelling."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from types import FunctionType
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from adhoclab.sim.errors import BadInputError, fold, unknown
+
+Method = TypeVar("Method", bound=Callable[..., Any])
+
+
+def default(method: Method) -> Method:
+    """Marks a method that a world gets unless it has its own, and that need not be called."""
+    vars(method)["is_default"] = True
+    return method
 
 
 def fold_key(key: str) -> str:
@@ -43,10 +51,9 @@ class Section(BaseModel):
     def _tidy(cls, table: Any) -> Any:
         if not isinstance(table, dict):
             return table
-        tidy = {}
+        tidy, names = {}, {fold_key(name): name for name in cls.model_fields}
         for written, value in table.items():
-            key = fold_key(str(written))
-            if key not in cls.model_fields:
+            if not (key := names.get(fold_key(str(written)))):
                 raise unknown("key", written, cls.model_fields)
             if key in tidy:
                 raise BadInputError(f"the key {key!r} is given twice, in different spellings")

@@ -30,7 +30,7 @@ _SPECIFIC = re.compile(r"raised a specific error:\s+\w+Error: (.+(?:\n.*){0,3})"
 _ADVICE = {
     r"Untyped global name '(\w+)'": "it reads {}, which is no number, tuple, array or function",
     r"Unknown attribute '(\w+)' of type (\w+)": "{1} has no {0} that compiled code can use",
-    r"NRT required|Only accept returning of array": "it makes an array or a list, which a type in this world may not",
+    r"NRT required|returning of array": "it makes an array, which a type in this world may not",
     r"Cannot unify (.+) and (.+) for '(\w+)": "{2} is {0} in one place and {1} in another",
 }
 

@@ -31,7 +31,7 @@ class Estimator(Observer[Any], ABC):
         self.models = models = briefing.models
         self.stream = stream_from(self.rng)
         self.kinds = ints([models.kinds[name] for name in briefing.options.types])
-        self.low, self.high = map(float, models.known.parameter_range)
+        self.low, self.high = (np.float64(end) for end in models.known.parameter_range)
         self.seats, self.others = np.arange(briefing.seats), models.others
         self._adversary = models.format.stand_in(models.random, honest=False)
 

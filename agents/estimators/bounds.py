@@ -60,7 +60,7 @@ class Oracle(Updating):
         ]
         rows = [models.format.true(setup, *seated) for seated in enumerate(kinds)]
         self.guesses = np.concatenate(rows, dtype=models.format.dtype)
-        models.support.update(zip(enumerate(kinds), rows, strict=True))
+        models.reveal(self.truth, rows)
         types = np.array([[seat.policy == name for name in believed] for seat in seats], float)
         teammates = np.array([seat.role == Role.TEAMMATE for seat in seats])
         self.current = Belief(

@@ -38,7 +38,7 @@ class Checked(Estimator):
             if part is not None or name not in Belief._field_defaults:
                 rule = f"belief().{name} should have the shape {shape}, not {np.shape(part)}"  # type: ignore[arg-type]
                 self._require(np.shape(part) == shape, rule)  # type: ignore[arg-type]
-                self._require(_within(part, 0, 1), f"belief().{name} should lie between 0 and 1")
+                self._require_within(part, f"belief().{name}", name == "parameters")
         totals = belief.types[self.others].sum(axis=1)
         self._require(_within(totals, 1, 1), "each row of belief().types should sum to 1")
         whole = belief.tasks is None or _within(belief.tasks.sum(), 1, 1)
@@ -56,12 +56,17 @@ class Checked(Estimator):
             self.models.format.fits(guesses) and guesses.shape == shape,
             f"sample({count}) should return make_guesses(...) of the shape {shape}",
         )
-        fit = _within(self.models.format.parameters_of(guesses), 0, 1)
-        self._require(fit, "the parameters from sample() should lie between 0 and 1")
+        parameters = self.models.format.parameters_of(guesses)
+        self._require_within(parameters, "the parameters from sample()", True)
         return guesses.copy()
 
     def mind(self) -> Fields:
         return {**self.estimator.mind(), **super().mind()}
+
+    def _require_within(self, values: Any, name: str, are_parameters: bool) -> None:
+        low = np.min(self.low, initial=0) if are_parameters else 0
+        high = np.max(self.high, initial=1) if are_parameters else 1
+        self._require(_within(values, low, high), f"{name} should lie between {low:g} and {high:g}")
 
     def _require(self, holds: bool, rule: str) -> None:
         if not holds:

@@ -2,10 +2,9 @@
 
 from dataclasses import replace
 
-import numpy as np
-
+from adhoclab.agents.adversaries import Saboteur
 from adhoclab.agents.briefing import ModelBriefing
-from adhoclab.agents.estimators.bounds import Oracle, Prior
+from adhoclab.agents.estimators.bounds import Oracle
 from adhoclab.agents.foraging.ambush import AMBUSHER
 from adhoclab.agents.foraging.leaders import L1
 from adhoclab.agents.foraging.scene import make_guesses
@@ -20,16 +19,7 @@ from adhoclab.sim.frame import Role, Seat
 from adhoclab.sim.policy import Transition, Truth
 
 
-class UctHAdversary(UctH):
-    """Searches for the lowest team reward, and never learns."""
-
-    helps = False
-
-    def __init__(self, briefing: ModelBriefing) -> None:
-        prior = Prior(briefing)
-        prior.current = prior.current._replace(adversary=np.zeros(briefing.seats))
-        super().__init__(replace(briefing, estimator=prior))
-
+class UctHAdversary(Saboteur):
     def guide(self) -> int | None:
         return self.models.kind_of(AMBUSHER) if self.briefing.options.rollout == "guided" else None
 

@@ -59,7 +59,8 @@ class UctH(Policy[Any]):
 
     def act(self, view: Any) -> int:
         with self.briefing.effort.timed():
-            return self.imagine(view).search(self.search)
+            action, legal = self.imagine(view).search(self.search), self.briefing.legal
+        return action if action in legal else legal[0]  # if every sample was over already
 
     def mind(self) -> Fields:
         return self.search.statistics()

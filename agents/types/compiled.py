@@ -6,9 +6,9 @@ Each is given the world's `scene`, the agent's `seat`, and `me`, the guess at th
 from typing import Any, NamedTuple
 
 from adhoclab.agents.types.guesses import Guess, Guesses
-from adhoclab.sim.arrays import Floats, Ints
+from adhoclab.sim.arrays import Bools, Floats, Ints
 from adhoclab.sim.compiled import by_kind, compiled, inlined, operation
-from adhoclab.sim.rng import below, pick
+from adhoclab.sim.rng import Stream, below, pick
 
 BY_CHANCE = -1
 TOLD = -1  # the kind of an agent whose action is written in for it
@@ -64,9 +64,32 @@ def scatter(self: Scene) -> None:
     """After `reset`, go to a new opening position, for a game of practice. See `new_episode`."""
 
 
+@operation
+def is_legal(self: Scene, seat: int, action: int) -> bool:
+    return True
+
+
+@operation
+def random_action(self: Scene, seat: int) -> int:
+    """One of those that are legal."""
+    return below(self.stream, len(self.scratch))
+
+
+@inlined
+def draw_legal(stream: Stream, legal: Bools) -> int:
+    count = 0
+    for action in range(len(legal)):
+        count += legal[action]
+    skip, drawn = below(stream, count), 0
+    for action in range(len(legal) - 1):
+        skip -= legal[action]
+        drawn += skip >= 0
+    return drawn
+
+
 class Uniform(NamedTuple):
     def sample(self, scene: Scene, seat: int, me: Guess) -> int:
-        return below(scene.stream, len(scene.scratch))
+        return random_action(scene, seat)
 
 
 UNIFORM = Uniform()
@@ -95,6 +118,12 @@ def draw_action(types: Families, scene: Scene, seat: int, otherwise: int) -> int
     me = scene.team[seat]
     action: int = _action(types, me.kind, otherwise, scene, seat, me)
     return action
+
+
+@compiled
+def row_of(scene: Scene, seat: int) -> int:
+    reset(scene)
+    return features(scene, seat)
 
 
 @compiled

@@ -75,6 +75,13 @@ class Copies:
         alone = len(self.policies) == 1
         return clone(self.policies[0 if alone else self._pick(self.rng.random())])
 
+    def branch(self) -> "Copies":
+        """A twin that has decided as this one has, and can follow another outcome of the step."""
+        twin, decided = copy(self), self._next.policies
+        if type(decided[0]).observe is not Policy.observe:
+            twin._next = self._next._replace(policies=[clone(policy) for policy in decided])
+        return twin
+
     def probabilities(self, view: Any) -> Floats:
         """Of the next action, or of the last one if given the view that it was taken in."""
         _, policies, rows, weights = self._past if view is self._past.view else self._decide(view)

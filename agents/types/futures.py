@@ -1,10 +1,9 @@
 """Futures for the search: a world's real rules, and one guess at every other agent.
 
-A compiled world is imagined in compiled code, which calls back for any type in plain Python. A
-world in plain Python is imagined in Python, by the same search uncompiled.
+They are compiled, and call back for any rules or types that are in plain Python.
 """
 
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -14,17 +13,21 @@ from adhoclab.agents.types.compiled import (
     Scene,
     draw_action,
     features,
+    is_legal,
+    random_action,
     reset,
     scatter,
     step,
 )
 from adhoclab.agents.types.copies import clone
 from adhoclab.agents.types.guesses import Guesses
-from adhoclab.agents.types.models import Models
 from adhoclab.sim.arrays import Floats, Ints, frozen, ints
 from adhoclab.sim.compiled import call_back, inlined, natural
-from adhoclab.sim.policy import Policy, Transition, valid_action
-from adhoclab.sim.rng import below, uniform
+from adhoclab.sim.policy import Policy, Transition
+from adhoclab.sim.rng import uniform
+
+if TYPE_CHECKING:
+    from adhoclab.agents.types.models import Models
 
 
 class Future(NamedTuple):
@@ -45,8 +48,8 @@ class Future(NamedTuple):
     def begin(self, draw: int) -> None:
         for seat in range(len(self.actions)):
             self.scene.team[seat] = self.samples[draw % len(self.samples), seat]
-        reset(self.scene)
         self.draw[0], self.elapsed[0] = draw, 0
+        reset(self.scene)
         _share_luck(self)
 
     def advance(self, action: int) -> float:
@@ -66,6 +69,9 @@ class Future(NamedTuple):
 
     def is_over(self) -> bool:
         return is_over(self.scene)
+
+    def allows(self, action: int) -> bool:
+        return is_legal(self.scene, self.seat, action)
 
     def rollout_action(self) -> int:
         return draw_action(self.types, self.scene, self.seat, 0)
@@ -88,7 +94,7 @@ def _overrule(future: Future) -> None:
         if future.elapsed[0] == 0 and future.foreseen[seat] != FREE:
             future.actions[seat] = future.foreseen[seat]
         elif future.noise > 0 and seat != future.seat and uniform(scene.stream) < future.noise:
-            future.actions[seat] = below(scene.stream, len(scene.scratch))
+            future.actions[seat] = random_action(scene, seat)
 
 
 @inlined
@@ -101,9 +107,7 @@ def _share_luck(future: Future) -> None:
 class PlainTeam:
     """The agents of one future whose types are in plain Python."""
 
-    future: Any  # in a compiled world, the Future that calls it at each step
-
-    def __init__(self, models: Models, samples: Guesses) -> None:
+    def __init__(self, models: "Models", samples: Guesses) -> None:
         self.models, self.samples = models, samples
         self.policies: list[Policy[Any]] = []
         self.view: Any = None  # the last that they acted in
@@ -113,6 +117,10 @@ class PlainTeam:
             for kind in models.plain:
                 rows = samples["kind"][:, seat] == kind
                 self._points[rows, seat] = models.nearest(seat, kind, samples[rows, seat])
+
+    def attach(self, future: Future) -> None:
+        """This future calls it at each step."""
+        self.future = future
 
     def begin(self, draw: int) -> None:
         draw, models = draw % len(self.samples), self.models
@@ -154,51 +162,3 @@ class PlainTeam:
         twin = object.__new__(type(self))
         vars(twin).update(vars(self), policies=[clone(policy) for policy in self.policies])
         return twin
-
-
-class PlainFuture:
-    """The same for a world in plain Python, whose states never change and hide nothing."""
-
-    def __init__(self, team: PlainTeam, view: Any, rng: np.random.Generator, guided: bool) -> None:
-        self.team, self.present, self.rng, self.guided = team, view, rng, guided
-        self.known, self.rules = team.models.known, team.models.known.rules
-        self.scale = 1 / self.rules.reward_scale
-        self.numbers: dict[Any, int] = {}  # for each state met
-
-    def begin(self, draw: int) -> None:
-        self.team.begin(draw)
-        self.task = int(self.team.samples["task"][draw % len(self.team.samples), self.known.seat])
-        self.state, self.reward = self.present, 0.0
-        self.actions = [0] * self.known.seats
-
-    def advance(self, action: int) -> float:
-        known, actions, rng = self.known, self.actions, self.rng
-        self.team.act(self.state, actions, self.reward)
-        modelled = [policy.seat for policy in self.team.policies]
-        for seat in self.team.models.others:
-            if seat not in modelled or (known.noise and rng.random() < known.noise):
-                actions[seat] = int(rng.random() * known.actions)
-        actions[known.seat] = int(action)
-        self.state, self.reward = self.rules.step(self.state, tuple(actions), self.task, rng)
-        return float(self.reward * self.scale)
-
-    def is_over(self) -> bool:
-        return bool(self.rules.is_finished(self.state))
-
-    def rollout_action(self) -> int:
-        seat, count = self.known.seat, self.known.own_actions
-        action = self.rules.guided_action(self.state, seat, self.task) if self.guided else None
-        return (
-            int(self.rng.random() * count)
-            if action is None
-            else valid_action(action, count, "guided_action")
-        )
-
-    def fingerprint(self) -> int:
-        return self.numbers.setdefault(self.state, len(self.numbers))
-
-    def features(self, seat: int) -> Any:
-        return self.rules.features(self.state)
-
-    def scatter(self) -> None:
-        self.state = self.rules.start(self.rng)

@@ -10,8 +10,9 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
-from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Families, Scene, predict
+from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Families, Scene, predict, row_of
 from adhoclab.agents.types.copies import Copies
+from adhoclab.agents.types.futures import PlainTeam
 from adhoclab.agents.types.guesses import Guess, Guesses, GuessFormat, within_limits
 from adhoclab.agents.types.linked import Linked, linked, users_type
 from adhoclab.agents.types.live import Live
@@ -48,23 +49,26 @@ class Knowledge(NamedTuple):
     types: Mapping[str, Type]
     noise: float
     tasks: Sequence[float]  # the prior
-    parameter_range: tuple[float, float]
+    parameter_range: tuple[Any, Any]  # the lowest and highest, for all parameters or for each
     setup: Setup | None  # with its secrets blanked, for types that ask for the truth
     rules: Any = None  # those of a world in plain Python
     parameters: Sequence[float] = ()  # its own, in a world whose agents have some
     switching: float = 0.0  # the chance, each step, that a teammate becomes another
+    world: Any = None  # with its settings, and nothing hidden
+    believed: Sequence[str] = ()  # those of the types that it believes possible
+    legal: Sequence[int] = ()  # its own choices now, kept up to date
 
 
 class Models:
     """A compiled world extends this with its scene, and the compiled types that it comes with."""
 
-    format: ClassVar[GuessFormat] = GuessFormat()
+    format: GuessFormat = GuessFormat()
     library: ClassVar[tuple[CompiledType, ...]] = (UNIFORM,)
     guide: ClassVar[CompiledType] = UNIFORM  # how a planner plays in guided rollouts
     idler: ClassVar[CompiledType] = UNIFORM  # how an empty seat is imagined
-    team_class: ClassVar[Any] = None  # what stands for PlainTeam, if not itself
-    feature_count: ClassVar[int] = 0  # how many values its scene's `features` can take
-    has_adversaries: ClassVar[bool] = False
+    team_class: ClassVar[type[PlainTeam]] = PlainTeam
+    feature_count: int = 0  # how many values its scene's `features` can take
+    has_adversaries: bool = False
     slip: ClassVar[float] = 0.0  # the share of actions that even the true model gets wrong
 
     def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
@@ -91,6 +95,7 @@ class Models:
         self.kinds |= {name: kind for kind, name in self.plain.items()}
         self.kind_count = len(kinds) + len(plain)
         self.random, self.guided = kinds[id(UNIFORM)], kinds[id(self.guide)]
+        self.outsider = self.random  # the kind of a seat that is not among `others`
         self.support: dict[tuple[int, int], Guesses] = {}  # [seat, kind]: see `copies`
         self._copies: dict[tuple[int, int, int], Copies] = {}
         self._met: dict[int, tuple[int, Any]] = {}  # by seat: a newcomer's first step and view
@@ -109,7 +114,7 @@ class Models:
 
     def spread(self, kinds: ArrayLike, count: int, offset: Floats | float = 0.5) -> Guesses:
         """For each kind and task in turn, `count` guesses spread evenly over the parameters."""
-        (low, high), size = self.known.parameter_range, len(self.format.parameters)
+        (low, high), size = np.array(self.known.parameter_range), len(self.format.parameters)
         steps = np.arange(count if size else 1)[:, None] * _STRIDE ** -np.arange(1.0, size + 1)
         kind, task, point = np.indices((np.size(kinds), len(self.known.tasks), len(steps)))
         points = low + (high - low) * ((offset + steps) % 1)
@@ -144,9 +149,8 @@ class Models:
         slips = self.slips if slips is None else slips
         if seat in self.empty_seats(view):
             return table + 1 / table.shape[1]
-        if not self.known.rules:
-            scene = self.at(view := view.checked())  # a new view, if this one could change
-            predict(self.families, scene, int(seat), guesses, slips, table)
+        scene = self.at(view := view.checked())  # a new view, if this one could change
+        predict(self.families, scene, int(seat), guesses, slips, table)
         for kind in self.plain:
             for copies, rows in self.grouped(seat, kind, guesses, True):
                 table[rows] = copies.probabilities(view) * (1 - slips.sum()) + slips
@@ -212,6 +216,29 @@ class Models:
         """A scene whose present is this view. It may take over the arrays of a spare one."""
         raise NotImplementedError
 
+    def simulation(
+        self, view: Any, samples: Guesses, stream: Stream, spare: Scene
+    ) -> tuple[Scene, PlainTeam | None]:
+        """A scene for a planner, and whatever plays the types in it that are in plain Python."""
+        team = self.team_class(self, samples) if self.plain else None
+        return self.scene(view, stream, spare), team
+
+    def feature_row(self, view: Any) -> int:
+        """The row of a Q-table for a view."""
+        return row_of(self.at(view), self.known.seat)
+
+    def reveal(self, truth: Truth, guesses: list[Guesses]) -> None:
+        """An oracle has been told each seat's true guess."""
+        self.support |= {(seat, row["kind"].item()): row for seat, row in enumerate(guesses)}
+
+    def playing(self, name: str, briefing: Briefing[Any], truth: Truth) -> Policy[Any]:
+        """One of the types, in the agent's own seat."""
+        model, options = self.known.types[name]
+        briefing = replace(briefing, options=options)
+        if not isinstance(model, type):
+            return self.live(model, briefing, truth)
+        return model(briefing, truth) if model.informed else model(briefing)  # type: ignore[attr-defined, no-any-return]
+
     def new_episode(self, rng: np.random.Generator) -> Any:
         """The opening view of a game of practice, or None if futures can `scatter`, and quicker."""
 
@@ -275,6 +302,7 @@ class Models:
     def _build(self, name: str, seat: int, guess: Guess, rng: Any, view: Any) -> Policy[Any]:
         model, options = self.known.types[name]
         briefing = Briefing(seat, self.known.seats, self.known.actions, options, rng)
+        briefing = replace(briefing, world=self.known.world)
         truth = [Truth(self.supposed(seat, name, guess))] if model.informed else []
         policy: Policy[Any] = model(briefing, *truth)
         policy.start(view)

@@ -1,16 +1,15 @@
 """Imagining: from a view and samples of a belief, to futures that a planner can search or step."""
 
-from copy import copy
 from typing import Any
 
 import numpy as np
 
-from adhoclab.agents.search import FREE, Search, advance, begin, grow, rollout_action
-from adhoclab.agents.types.futures import Future, PlainFuture, PlainTeam
+from adhoclab.agents.search import FREE, Search, advance, begin, rollout_action
+from adhoclab.agents.types.futures import Future, PlainTeam
 from adhoclab.agents.types.guesses import Guesses, write_in
 from adhoclab.agents.types.models import Models
-from adhoclab.sim.compiled import Function, compiled, uncompiled
-from adhoclab.sim.policy import Effort, valid_action
+from adhoclab.sim.compiled import compiled
+from adhoclab.sim.policy import Effort, legal_action, valid_action
 from adhoclab.sim.rng import Stream, stream_from, uniform
 
 
@@ -19,14 +18,14 @@ class Simulator:
 
     def __init__(self, future: Any, team: PlainTeam | None, models: Models, effort: Effort) -> None:
         self.future, self.team, self.models, self.effort = future, team, models, effort
-        self.is_compiled = isinstance(future, Future)
-        if team and self.is_compiled:
-            team.future = self.future = future._replace(python=id(team))
+        if team:
+            self.future = future._replace(python=id(team))
+            team.attach(self.future)
 
     @property
     def view(self) -> Any:
         """The world as it stands in this future. Later steps leave it unchanged."""
-        return self.models.view_of(self.future.scene) if self.is_compiled else self.future.state
+        return self.models.view_of(self.future.scene)
 
     @property
     def finished(self) -> bool:
@@ -41,25 +40,23 @@ class Simulator:
 
     def imagine(self, action: int) -> float:
         """`step`, uncounted, and also where the guess says that the episode is over."""
-        action = valid_action(action, self.models.known.own_actions, self.models.known.seat)
-        self.run(_advance)(self.future, action)
-        reward = float(self.future.reward[0] if self.is_compiled else self.future.reward)
+        action = valid_action(action, self.models.known.own_actions, self.future.seat)
+        _advance(self.future, legal_action(action, self.legal_actions(), "the planner"))
+        reward = self.future.reward.item()
         return int(reward) if reward.is_integer() else reward
+
+    def legal_actions(self) -> list[int]:
+        return list(filter(self.future.allows, range(self.models.known.own_actions)))
 
     def guided_action(self) -> int:
         """The action that the built-in guided rollouts would play."""
-        return self.run(_rollout_action)(self.future)
+        return _rollout_action(self.future)
 
     def copy(self) -> "Simulator":
         """A branch with the same state and guess. Chance falls differently in each from here."""
-        future, team = self.future, self.team and self.team.branch()
-        if self.is_compiled:
-            own = {name: getattr(future, name).copy() for name in _CHANGING}
-            future = future._replace(**own)
-        else:
-            future = copy(future)
-            future.team, future.actions = team, future.actions.copy()
-        return Simulator(future, team, self.models, self.effort)
+        own = {name: getattr(self.future, name).copy() for name in _CHANGING}
+        team = self.team and self.team.branch()
+        return Simulator(self.future._replace(**own), team, self.models, self.effort)
 
     __copy__ = copy
 
@@ -67,17 +64,13 @@ class Simulator:
         return Simulator, (self.future, self.team, self.models, self.effort)  # for the team's `id`
 
     def begin(self) -> "Simulator":
-        self.run(_begin)(self.future)
+        _begin(self.future)
         return self
 
     def search(self, tree: Search) -> int:
-        action, steps = tree.run(self.future, self.run(grow))
+        action, steps = tree.run(self.future)
         self.effort.simulated_steps += steps
         return action
-
-    def run(self, function: Function) -> Function:
-        """A `compiled` function of futures, in the form that suits this one."""
-        return function if self.is_compiled else uncompiled(function)
 
 
 _CHANGING = ("scene", "actions", "elapsed", "reward")
@@ -96,7 +89,7 @@ class Imagination:
         self._scene: Any = None
         known, stand_in = self.models.known, self.models.format.stand_in
         outsiders = set(range(known.seats)).difference(self.models.others)
-        self.fixed = {seat: stand_in(self.models.random) for seat in outsiders}
+        self.fixed = {seat: stand_in(self.models.outsider) for seat in outsiders}
         self.nobody = stand_in(self.models.kind_of(self.models.idler), honest=False)
         kind = self.models.random if guide is None else guide
         self.fixed[known.seat] = self.models.own_guess(kind, honest=helps)
@@ -112,10 +105,8 @@ class Imagination:
         empty = dict.fromkeys(models.empty_seats(view), self.nobody)
         for seat, guess in (empty | self.fixed).items():
             write_in(samples, seat, guess)
-        if known.rules:
-            plain = PlainFuture(PlainTeam(models, samples), view, self.rng, self.is_guided)
-            return Simulator(plain, plain.team, models, self.effort)
-        self._scene = models.scene(view, self.stream, None if lasting else self._scene)
+        spare = None if lasting else self._scene
+        self._scene, team = models.simulation(view, samples, self.stream, spare)
         future = Future(
             scene=self._scene,
             types=models.families,
@@ -131,7 +122,6 @@ class Imagination:
             common_seed=_fresh_seed(self.stream) if self.paired else 0,
             python=None,
         )
-        team = (models.team_class or PlainTeam)(models, samples) if models.plain else None
         return Simulator(future, team, models, self.effort)
 
 

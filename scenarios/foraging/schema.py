@@ -19,7 +19,7 @@ from adhoclab.scenarios.foraging.scripted import (
 from adhoclab.scenarios.schema import MAX_AGENTS, Choice, Count, Implied, Side, Steps
 from adhoclab.scenarios.scripted import AgentLetter, ItemLetter, ScriptedScenario
 from adhoclab.sim.errors import BadInputError
-from adhoclab.sim.settings import AnyCase, EachOnce, Fraction, Section, Share
+from adhoclab.sim.settings import AnyCase, EachOnce, Section, Share
 
 MAX_ITEMS = 2000
 MAX_DISTANCE_ENTRIES = 500_000_000  # cells × items × planners, at three bytes each
@@ -59,19 +59,11 @@ class BayesOptions(Section):
     """The prior that it is an adversary that plays a teammate. With both at 0, it trusts all."""
 
 
-class Teammates(schema.Team):
+class Teammates(schema.OpenTeam):
     types: schema.Types = LEADERS
     """Each teammate's type is drawn from these."""
     parameter_range: Range = (0.5, 1.0)
     """Level, radius and angle are each uniform in this range."""
-    switching: Fraction = 0.0
-    """The chance, for each teammate and step, that it draws a new type and parameters."""
-    turnover: Fraction = 0.0
-    """The chance, likewise, that it leaves. A stranger takes its seat some steps later."""
-    absence: float = Field(default=10, ge=1)
-    """With `turnover`, the mean number of steps for which a seat stays empty."""
-    betrayal: Fraction = 0.0
-    """The chance, likewise, that it becomes an adversary for good."""
 
 
 class Planner(SearchOptions):
@@ -92,7 +84,7 @@ class Adversary(Planner):
     """What it takes the others for. With `obstacles`, the paper's text, it walks at random."""
 
 
-class Learner(schema.Learner, Planner):
+class Learner(schema.SuspiciousLearner, Planner):
     policy: schema.LearnerName = "uct-h"
     """How it acts."""
     estimator: schema.EstimatorName = "oeata-a"
@@ -105,10 +97,6 @@ class Learner(schema.Learner, Planner):
     """The width of its view cone, as a share of a full turn."""
     particles: int = Field(default=3000, ge=10, le=50_000)
     """How many `bayes` starts with, for each agent and type."""
-    switching: Fraction = 0.0
-    """The chance of a switch that it reckons with. By default, the teammates' own."""
-    betrayal: Fraction = 0.0
-    """The chance of a betrayal that `bayes` reckons with. By default, the teammates' own."""
     oeata: OeataOptions = OeataOptions()
     """How `oeata-a` and `oeata` learn."""
     bayes: BayesOptions = BayesOptions()
@@ -156,8 +144,7 @@ class ForagingScenario(ScriptedScenario):
 
     @property
     def is_open(self) -> bool:
-        team = self.teammates
-        return bool(self.changes or team.switching or team.turnover or team.betrayal)
+        return bool(self.changes or self.teammates.is_open)
 
     @property
     def is_roomy(self) -> bool:
@@ -184,8 +171,7 @@ class ForagingScenario(ScriptedScenario):
         yield Implied("learner.types", built_in + own)
         for planner in ("adversary", "learner"):
             yield Implied(f"{planner}.parameter_range", self.teammates.parameter_range)
-        for chance in ("switching", "betrayal"):
-            yield Implied(f"learner.{chance}", getattr(self.teammates, chance))
+        yield from self.teammates.expected_changes()
 
     def _public_types(self) -> tuple[str, ...]:
         """The built-in types that may be drawn. Exact types never narrow it, and are never named.

@@ -1,4 +1,4 @@
-"""Open teams: teammates that leave, arrive, switch type or betray, by chance or by a script."""
+"""What foraging adds to teams that change: a script of changes, and places for newcomers."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -7,96 +7,77 @@ from typing import Any
 import numpy as np
 
 from adhoclab.agents.basic import Scripted
-from adhoclab.scenarios.builder import seated
 from adhoclab.scenarios.drawing import Point
 from adhoclab.scenarios.foraging.changes import Change
 from adhoclab.scenarios.foraging.floor import floor_of, rooms_of
 from adhoclab.scenarios.foraging.roster import forager
 from adhoclab.scenarios.foraging.schema import ForagingScenario
-from adhoclab.scenarios.foraging.scripted import PlacedForager, Traits
+from adhoclab.scenarios.foraging.scripted import Traits
+from adhoclab.scenarios.turnover import Turnover
 from adhoclab.sim.arrays import Ints, ints
 from adhoclab.sim.foraging.model import ForagingModel
 from adhoclab.sim.foraging.setup import Forager
 from adhoclab.sim.frame import Role
 from adhoclab.sim.grid import EMPTY
-from adhoclab.sim.policy import Truth
-from adhoclab.sim.rng import Purpose, generator
+from adhoclab.sim.policy import Policy, Truth
+
+_BY_CHANCE = Change.model_construct()
 
 
-class OpenTeam:
-    """Its draws depend on no agent's play, so two learners meet the same changes."""
+class ForagingTurnover(Turnover):
+    """Plays the scenario's `changes` first, and finds a newcomer a free cell."""
+
+    scenario: ForagingScenario
 
     def __init__(self, scenario: ForagingScenario, truth: Truth, seed: int) -> None:
-        self.scenario, self.truth = scenario, truth
-        self.rng = generator(seed, Purpose.TURNOVER)
+        super().__init__(scenario, truth, seed)
         self.script: defaultdict[int, list[Change]] = defaultdict(list)  # by step
         for change in scenario.changes:
             self.script[change.step].append(change)
         self.awaited = set(scenario.latecomers)  # seats that are kept for the map's own agents
-        self.changed: set[int] = set()  # in this step
+        self.change = _BY_CHANCE  # the one being played
 
     def __call__(self, model: Any) -> None:
-        self.changed.clear()
         for change in self.script.get(model.elapsed, ()):
-            seats = [seat for seat in range(len(model.players)) if self._suits(model, seat, change)]
-            if seats:
+            self.change, everyone = change, range(len(model.players))
+            if seats := [seat for seat in everyone if self.suits(model, seat, change.event)]:
                 drawn = seats[int(self.rng.random() * len(seats))]
-                self._play(model, seats[0] if change.event == "arrive" else drawn, change)
-        team = self.scenario.teammates
-        chances = {"leave": team.turnover, "betray": team.betrayal, "switch": team.switching}
-        chances["arrive"] = bool(team.turnover) / team.absence
-        lots = self.rng.random((len(model.players), len(chances))) < list(chances.values())
-        for seat, event in np.argwhere(lots).tolist():
-            change = Change.model_construct(step=model.elapsed, event=list(chances)[event])
-            if self._suits(model, seat, change):
-                self._play(model, seat, change)
+                self.play(model, seats[0] if change.event == "arrive" else drawn, change.event)
+        self.change = _BY_CHANCE
+        super().__call__(model)
 
-    def _suits(self, model: ForagingModel, seat: int, change: Change) -> bool:
-        role = model.setup.seats[seat].role
-        if seat in self.changed or (change.agent and seat != self.scenario.seat_of(change.agent)):
+    def suits(self, model: Any, seat: int, event: str) -> bool:
+        if not self.change.agent:
+            return seat not in self.awaited and super().suits(model, seat, event)
+        if seat in self.changed or seat != self.scenario.seat_of(self.change.agent):
             return False
-        if change.event == "arrive":
-            return role == Role.ABSENT and (bool(change.agent) or seat not in self.awaited)
-        return role == Role.TEAMMATE or bool(
-            change.agent and change.event == "leave" and role == Role.ADVERSARY
-        )
+        is_adversary = model.setup.seats[seat].role == Role.ADVERSARY
+        return super().suits(model, seat, event) or (event == "leave" and is_adversary)
 
-    def _play(self, model: ForagingModel, seat: int, change: Change) -> None:
-        seed = int(self.rng.integers(2**63))
-        given = self._given(seat, change)
-        who = self._successor(model, seat, change, given, np.random.default_rng(seed))
-        self.truth.setup = model.setup.reseated(seat, who)
-        policy = seated(self.scenario, self.truth, seat, seed)
-        model.reseat(seat, who, Scripted(policy, given.plays()) if given.script else policy)
-        self.changed.add(seat)
-        self.awaited.discard(seat)
-
-    def _given(self, seat: int, change: Change) -> PlacedForager:
-        """What the scenario says of the agent after a change."""
-        scenario = self.scenario
+    def play(self, model: Any, seat: int, event: str) -> None:
+        scenario, change = self.scenario, self.change
         is_drawn = seat in self.awaited and change.agent
         agent = scenario.placed[str(change.agent)] if is_drawn else scenario.unscripted
         traits = {key: value for key in Traits.model_fields if (value := getattr(change, key))}
-        role = "adversary" if change.event == "betray" else agent.role
-        return agent.model_copy(update={**traits, "role": role})
+        role = "adversary" if event == "betray" else agent.role
+        self.given = agent.model_copy(update={**traits, "role": role})
+        super().play(model, seat, event)
+        self.awaited.discard(seat)
 
-    def _successor(
-        self,
-        model: ForagingModel,
-        seat: int,
-        change: Change,
-        given: PlacedForager,
-        rng: np.random.Generator,
-    ) -> Forager:
-        was = model.setup.seats[seat]
-        if change.event == "leave":
+    def policy(self, seat: int, seed: int) -> Policy[Any]:
+        policy = super().policy(seat, seed)
+        return Scripted(policy, self.given.plays()) if self.given.script else policy
+
+    def successor(self, model: Any, seat: int, event: str, rng: np.random.Generator) -> Forager:
+        was: Forager = model.setup.seats[seat]
+        if event == "leave":
             return was.vacated()
-        who = forager(self.scenario, given, was.position, rng)
-        if change.event != "arrive":
+        who = forager(self.scenario, self.given, was.position, rng)
+        if event != "arrive":
             return replace(who, facing=was.facing)
         drawing = self.scenario.drawing
-        if drawing and change.agent:
-            cells = _vacancies(model, home := drawing.named[change.agent])
+        if drawing and self.change.agent:
+            cells = _vacancies(model, home := drawing.named[self.change.agent])
             x, y = cells[abs(cells - home).sum(axis=1).argmin()].tolist()
         else:
             x, y = rng.choice(_vacancies(model, was.position)).tolist()

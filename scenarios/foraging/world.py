@@ -10,7 +10,7 @@ from adhoclab.scenarios.foraging.schema import ForagingScenario
 from adhoclab.sim.frame import Role
 
 if TYPE_CHECKING:
-    from adhoclab.sim.episode import Episode, Turnover
+    from adhoclab.sim.episode import Episode, Reseating
     from adhoclab.sim.foraging.setup import ForagingSetup
 
 
@@ -35,10 +35,10 @@ class Foraging(ForagingScenario):
 
         return generate(self, seed)
 
-    def turnover(self, truth: Any, seed: int) -> "Turnover | None":
-        from adhoclab.scenarios.foraging.turnover import OpenTeam
+    def turnover(self, truth: Any, seed: int) -> "Reseating | None":
+        from adhoclab.scenarios.foraging.turnover import ForagingTurnover
 
-        return OpenTeam(self, truth, seed) if self.is_open else None
+        return ForagingTurnover(self, truth, seed) if self.is_open else None
 
     def most_changes(self) -> dict[tuple[Role, Role], int]:
         events = Counter(change.event for change in self.changes)

@@ -8,7 +8,6 @@ import pytest
 from adhoclab.agents import search as module
 from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.search import SLICE, Search
-from adhoclab.sim.compiled import uncompiled
 from adhoclab.sim.rng import below, stream_from
 
 ACTIONS, STEPS = 2, 3
@@ -104,7 +103,8 @@ def test_a_search_in_slices_or_uncompiled_is_the_same_search(paired, monkeypatch
     payouts = np.random.default_rng(0).random((21, ACTIONS)).round()  # so that there are ties
     whole = solve(payouts, 2, paired=paired, iterations=301)
     monkeypatch.setattr(module, "SLICE", 7)  # which only uncompiled code sees
-    sliced = solve(payouts, 2, paired=paired, iterations=301, entry=uncompiled(module.grow))
+    in_python = np.errstate(over="ignore")(module.grow.py_func)
+    sliced = solve(payouts, 2, paired=paired, iterations=301, entry=in_python)
     np.testing.assert_equal(whole, sliced)
 
 

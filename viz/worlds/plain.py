@@ -3,7 +3,7 @@
 import numpy as np
 
 from adhoclab.sim.arrays import Fields
-from adhoclab.sim.plain.setup import PlainSetup
+from adhoclab.sim.world.setup import WorldSetup
 from adhoclab.viz.artist import Artist
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.painter import TOKEN, Painter
@@ -24,9 +24,9 @@ _MOVES |= dict(zip(("up", "down", "right", "left"), _MOVES.values(), strict=True
 class PlainArtist(Artist):
     """`positions` are the agents, and any other field of (x, y) points is a set of marks."""
 
-    setup: PlainSetup
+    setup: WorldSetup
 
-    def __init__(self, setup: PlainSetup) -> None:
+    def __init__(self, setup: WorldSetup) -> None:
         super().__init__(setup)
         assert setup.size
         self.size = setup.size

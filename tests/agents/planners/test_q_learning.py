@@ -8,7 +8,7 @@ GOAL, START = 0, 1
 
 
 def test_a_value_moves_towards_the_reward_and_the_best_that_follows():
-    table = QTable(np.zeros((2, 3)), exploration=0.0, rate=0.5, discount=0.9)
+    table = QTable(np.zeros((2, 3)), np.ones(3, bool), exploration=0.0, rate=0.5, discount=0.9)
     learn(table, GOAL, 2, 10, START, ends=True)
     learn(table, START, 0, 1, GOAL, ends=False)
     assert table.values == pytest.approx(np.array([[0, 0, 5], [0.5 * (1 + 0.9 * 5), 0, 0]]))
@@ -16,7 +16,8 @@ def test_a_value_moves_towards_the_reward_and_the_best_that_follows():
 
 @pytest.mark.parametrize(("explores", "counts"), [(False, [0, 30, 30]), (True, [20, 20, 20])])
 def test_it_draws_among_the_best_unless_it_explores(explores, counts):
-    actions = [choose(np.array([-2.0, -1, -1]), explores, (luck + 0.5) / 60) for luck in range(60)]
+    table = QTable(np.array([[-2.0, -1, -1, 5]]), np.arange(4) < 3, 0, 0, 0)
+    actions = [choose(table, 0, explores, (luck + 0.5) / 60) for luck in range(60)]
     assert np.bincount(actions).tolist() == counts
 
 

@@ -143,7 +143,7 @@ def test_a_secret_that_has_not_shown_changes_nothing(secret):
         for action in (0, 2, 4):
             model.choose(1, action)
             model.step()
-        rules = model.learners[0].policy.models.known.rules
+        rules = model.learners[0].policy.models.known.world
         return str(model.frame().minds[0]), rules.settings()
 
     assert thoughts({}) == thoughts(secret)

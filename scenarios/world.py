@@ -1,0 +1,210 @@
+"""The contract of a world: a partially observable stochastic game. See docs/your-own-world.md."""
+
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from pydantic import Field, TypeAdapter, ValidationInfo, field_validator, model_validator
+from pydantic_core import to_json
+
+from adhoclab.scenarios import names
+from adhoclab.scenarios.catalogue import Catalogue, Entry, resolved
+from adhoclab.scenarios.declarations import actions_by_role, check_declarations
+from adhoclab.scenarios.schema import (
+    MAX_AGENTS,
+    Adversary,
+    Implied,
+    OpenTeam,
+    Scenario,
+    Steps,
+    SuspiciousLearner,
+    Task,
+)
+from adhoclab.sim.frame import Role
+from adhoclab.sim.settings import default
+from adhoclab.sim.world.setup import Member, WorldSetup
+
+if TYPE_CHECKING:
+    from numpy.random import Generator
+
+    from adhoclab.sim.episode import Episode
+
+
+class WorldLearner(SuspiciousLearner):
+    depth: int = Field(default=20, ge=1, le=100_000)
+    """Steps in a simulation, at most."""
+    particles: int = Field(default=500, ge=10, le=100_000)
+    """How many states its belief may hold, and how many outcomes of a step it tries."""
+
+
+class WorldAdversary(Adversary):
+    depth: int = Field(default=20, ge=1, le=100_000)
+    """Steps in a simulation, at most."""
+
+
+class World(Scenario):
+    """Its fields are its settings. The learners have the first seats."""
+
+    setup_class = "adhoclab.sim.world.setup:WorldSetup"
+    models = "adhoclab.agents.world.models:WorldModels"
+    observer = "adhoclab.envs.worlds:PlainObserver"
+    rules_class: ClassVar[str] = "adhoclab.sim.world.rules:Rules"
+
+    actions: ClassVar[tuple[str, ...] | Mapping[str, tuple[str, ...]]]  # or by role
+    teammate_types: ClassVar[Mapping[str, type]]
+    teammate_count: ClassVar[int] = 1  # unless the scenario says
+    tasks: ClassVar[tuple[str, ...]] = ("",)  # one is drawn, and kept from the learner
+    parameters: ClassVar[Mapping[str, tuple[float, float]]] = {}  # the range of each
+    sees_actions: ClassVar[bool] = True
+    empty_seat_action: ClassVar[str | None] = None  # what the rules play for one who has left
+    reward_scale: ClassVar[float] = 1.0  # about what a good episode earns
+
+    max_steps: Steps = 100
+    """The episode is cut short after this many steps."""
+    task: Task = "random"
+    """The true task: a number from 1, or `random` for an even draw."""
+    teammates: OpenTeam = OpenTeam()
+    """The strangers that the learner joins."""
+    adversary: WorldAdversary = WorldAdversary()
+    """It looks like a teammate, and works against the team."""
+    learner: WorldLearner = WorldLearner()
+    """The ad hoc agent."""
+
+    @abstractmethod
+    def start(self, rng: "Generator") -> Any:
+        """The opening state: a NamedTuple of numbers and tuples."""
+
+    @abstractmethod
+    def step(self, state: Any, actions: tuple[int, ...], task: int, rng: "Generator") -> Any:
+        """The next state, and the team's reward."""
+
+    def is_finished(self, state: Any) -> bool:
+        return False
+
+    @default
+    def observe(self, state: Any, seat: int) -> Any:
+        """What a seat sees: a NamedTuple like a state."""
+        return state
+
+    @default
+    def legal_actions(self, state: Any, seat: int) -> Iterable[int]:
+        role = Role.LEARNER if seat < self.learner.count else Role.TEAMMATE
+        return range(len(actions_by_role(type(self))[role]))
+
+    @default
+    def guided_action(self, state: Any, seat: int, task: int) -> int | None:
+        """The rollout policy: how a planner plays beyond its tree. With None, at random."""
+        return None
+
+    def features(self, state: Any) -> Any:
+        """What Q-learning tells views apart by."""
+        return state
+
+    @property
+    def seats(self) -> int:
+        return self.learner.count + self.teammates.count + self.adversary.count
+
+    # What follows from the above.
+
+    @classmethod
+    def catalogues(cls) -> tuple[Catalogue, ...]:
+        check_declarations(cls)
+        world = cls.__name__.lower()
+        types = {
+            name.lower(): Entry(kind, (kind.__doc__ or "").partition("\n")[0])
+            for name, kind in cls.teammate_types.items()
+        }
+        return (
+            Catalogue(world, "learner", {**types, **names.LEARNERS}),
+            Catalogue(world, "estimator", names.WORLD_ESTIMATORS, names.ESTIMATOR),
+            Catalogue(world, "adversary", names.ADVERSARIES),
+            Catalogue(world, "teammate type", {"random": names.RANDOM, **types}),
+        )
+
+    def implied(self) -> Iterator[Implied]:
+        check_declarations(type(self))
+        own = tuple(name.lower() for name in self.teammate_types)
+        drawn = self.teammates.types if "types" in self.teammates.model_fields_set else own
+        yield from self.teammates.implied(self.teammate_count)
+        yield Implied("teammates.types", own)
+        for table in ("learner", "adversary"):
+            yield Implied(f"{table}.types", tuple(dict.fromkeys(drawn)))
+        yield from self.teammates.expected_changes()
+
+    @field_validator("*", mode="before")
+    @classmethod
+    def _as_annotated(cls, value: Any, info: ValidationInfo) -> Any:
+        """A file's array may be meant for a list, a set or a tuple, and its word for an enum."""
+        if info.field_name in World.model_fields:
+            return value
+        annotation = cls.model_fields[str(info.field_name)].annotation
+        return TypeAdapter(annotation).validate_json(to_json(value), strict=True)
+
+    @model_validator(mode="after")
+    def _is_playable(self) -> Self:
+        if isinstance(self.task, int) and self.task > len(self.tasks):
+            raise ValueError(f"task: there is no task {self.task}, only 1 to {len(self.tasks)}")
+        if not 1 <= self.seats <= MAX_AGENTS:
+            raise ValueError(f"there are {self.seats} agents in all; 1 to {MAX_AGENTS} are allowed")
+        if self.teammates.turnover and not self.empty_seat_action:
+            raise ValueError(
+                "teammates.turnover: the world should first name the action that an empty seat "
+                'plays, as in empty_seat_action = "stay"'
+            )
+        return self
+
+    def draw_setup(self, seed: int) -> WorldSetup:
+        from adhoclab.sim.rng import Purpose, generator
+
+        rng, size = generator(seed, Purpose.ROSTER), getattr(self, "size", None)
+        is_grid = isinstance(size, tuple | list) and [*map(type, size)] == [int, int]
+        task, ranges = int(rng.integers(len(self.tasks))), self.parameters.values()
+        others = [self.newcomer(Role.TEAMMATE, rng, name) for name in self.teammates.draw(rng)]
+        for _ in range(self.adversary.count):  # a seat's number must not betray its role
+            adversary = self.newcomer(Role.ADVERSARY, rng, self.adversary.policy)
+            others.insert(rng.integers(len(others) + 1), adversary)
+        middling = tuple((low + high) / 2 for low, high in ranges)
+        learners = [Member(Role.LEARNER, self.learner.policy, middling)] * self.learner.count
+        actions = actions_by_role(type(self))
+        is_shared = actions[Role.LEARNER] == actions[Role.TEAMMATE]
+        return WorldSetup(
+            self.max_steps,
+            (*learners, *others),
+            world=self.world,
+            action_names=actions[Role.TEAMMATE],
+            learner_action_names=None if is_shared else actions[Role.LEARNER],
+            task_names=tuple(self.tasks),
+            task=self.task - 1 if isinstance(self.task, int) else task,
+            parameter_names=tuple(self.parameters),
+            size=(size[0], size[1]) if size and is_grid else None,
+            believed_types=self.learner.types,
+            is_open=self.teammates.is_open,
+        )
+
+    def newcomer(self, role: Role, rng: "Generator", policy: str) -> Member:
+        drawn = (float(rng.uniform(low, high)) for low, high in self.parameters.values())
+        return Member(role, policy, tuple(drawn))
+
+    def believed_range(self, role: str) -> Any:
+        ranges = self.parameters.values()
+        return [low for low, _ in ranges], [high for _, high in ranges]
+
+    def most_changes(self) -> dict[tuple[Role, Role], int]:
+        team = self.teammates
+        arrivals = team.count * (self.max_steps // 2) if team.turnover else 0
+        betrayals = team.count if team.betrayal else 0
+        return {(Role.ABSENT, Role.TEAMMATE): arrivals, (Role.TEAMMATE, Role.ADVERSARY): betrayals}
+
+    def build(self, seed: int) -> "Episode[Any]":
+        from adhoclab.scenarios.builder import build
+
+        return build(self, self.draw_setup(seed), seed)
+
+    def model(self, setup: Any, policies: Any, seed: int, history: Any = None) -> "Episode[Any]":
+        from adhoclab.sim.world.model import WorldGridModel, WorldModel
+
+        kind = WorldGridModel if setup.size else WorldModel
+        return kind(setup, policies, seed, self.rules(setup), [] if history is None else history)
+
+    def rules(self, setup: Any) -> Any:
+        return resolved(self.rules_class)(self.without_secrets, setup)

@@ -1,1 +1,0 @@
-"""Worlds that users write in plain Python."""

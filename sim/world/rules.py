@@ -1,0 +1,98 @@
+"""A world's rules, as the Mesa model, the filter and the simulator all call them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from typing import Any, ClassVar, Protocol, Self
+
+import numpy as np
+
+from adhoclab.sim.errors import BadInputError
+from adhoclab.sim.frame import Setup
+from adhoclab.sim.policy import NO_ACTION, valid_action
+from adhoclab.sim.world.setup import named
+from adhoclab.sim.world.states import State
+
+
+class Game(Protocol):
+    """A partially observable stochastic game, as a generative model. See docs/your-own-world.md."""
+
+    parameters: ClassVar[Mapping[str, tuple[float, float]]]
+    sees_actions: ClassVar[bool]
+    empty_seat_action: ClassVar[str | None]
+    reward_scale: ClassVar[float]
+
+    def start(self, rng: Any) -> State: ...
+
+    def step(
+        self, state: State, actions: tuple[int, ...], task: int, rng: Any
+    ) -> tuple[State, float]: ...
+
+    def is_finished(self, state: State) -> bool: ...
+
+    def observe(self, state: State, seat: int) -> State: ...
+
+    def legal_actions(self, state: State, seat: int) -> Iterable[int]: ...
+
+    def guided_action(self, state: State, seat: int, task: int) -> int | None: ...
+
+    def features(self, state: State) -> Any: ...
+
+
+def defines(world: Game, method: str) -> bool:
+    return not hasattr(getattr(type(world), method), "is_default")
+
+
+class Rules:
+    """Holds no secret until `set_parameters` gives it some, real or supposed."""
+
+    allows_arrays: ClassVar[bool] = False
+
+    def __init__(self, world: Game, setup: Setup) -> None:
+        self.name = setup.world
+        self.ranges = type(world).parameters
+        self.world = copy(world) if self.ranges else world
+        self.every_action = [tuple(range(setup.action_count(s))) for s in range(len(setup.seats))]
+        self.has_views = defines(world, "observe")
+        self.has_illegal_actions = defines(world, "legal_actions")
+        idle = world.empty_seat_action
+        self.idle_action = setup.action_names.index(idle) if idle else NO_ACTION
+        middles = self.parameters((low + high) / 2 for low, high in self.ranges.values())
+        self.middling = (middles,) * len(setup.seats)
+        self.set_parameters(self.middling)
+
+    def __copy__(self) -> Self:
+        """One whose parameters are its own."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), world=copy(self.world) if self.ranges else self.world)
+        return twin
+
+    def parameters(self, values: Iterable[float]) -> Any:
+        return named(tuple(self.ranges), values)
+
+    def set_parameters(self, everyones: Any) -> None:
+        """The rules read them as `self.parameters[seat]`."""
+        if self.ranges:
+            vars(self.world)["parameters"] = everyones
+
+    def start(self, rng: np.random.Generator) -> State:
+        return self.world.start(rng)
+
+    def step(
+        self, state: State, actions: tuple[int, ...], task: int, rng: np.random.Generator
+    ) -> tuple[State, float]:
+        return self.world.step(state, actions, task, rng)
+
+    def view(self, state: State, seat: int) -> State:
+        return self.world.observe(state, seat)
+
+    def legal(self, state: State, seat: int) -> Sequence[int]:
+        every = self.every_action[seat]
+        if not self.has_illegal_actions:
+            return every
+        given = tuple(self.world.legal_actions(state, seat))
+        if any(isinstance(action, bool | np.bool_) for action in given):
+            raise BadInputError(f"{self.name}: legal_actions() should list actions, not a mask")
+        legal = sorted({valid_action(it, len(every), "legal_actions()") for it in given})
+        if not (legal or self.world.is_finished(state)):
+            raise BadInputError(f"{self.name}: seat {seat} has no legal action in {state}")
+        return legal or every
