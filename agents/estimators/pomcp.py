@@ -48,7 +48,9 @@ class Pomcp(Updating):
 
     def _adversary_likelihood(self, transition: Transition[Any]) -> Floats:
         """[seat]: the chance of its action, if it is the adversary and so acts uniformly."""
-        return np.full(len(self.seats), 1 / self.briefing.actions)
+        is_unseen = transition.actions == NO_ACTION
+        is_unseen[list(self.models.empty_seats(transition.before))] = False
+        return np.where(is_unseen, 1.0, 1 / self.briefing.actions)
 
     def meet(self, seat: int, view: Any) -> None:
         self._guess_anew(np.broadcast_to((self.seats == seat)[:, None], self.particles.shape))
@@ -112,12 +114,3 @@ class Pomcp(Updating):
             tasks = np.bincount(self.particles["task"][0], self.weights, len(tasks)).clip(max=1.0)
         suspicion *= self.models.has_adversaries
         self.current = Belief(suspicion, normalised(mass[..., 0]), parameters, tasks)
-
-
-class FogPomcp(Pomcp):
-    """Takes an unseen action for no evidence. `Pomcp` counts it towards the agent's honesty."""
-
-    def _adversary_likelihood(self, transition: Transition[Any]) -> Floats:
-        is_unseen = transition.actions == NO_ACTION
-        is_unseen[list(self.models.empty_seats(transition.before))] = False
-        return np.where(is_unseen, 1.0, super()._adversary_likelihood(transition))

@@ -114,7 +114,7 @@ def test_bayes_says_when_a_teammate_is_none_of_its_types():
     assert mean("type_error", 1, teammates__types=["l3"], items=10, learner__types=["l1"]) == 1
 
 
-@pytest.mark.parametrize("estimator", ["adhoclab.agents.estimators.pomcp:FogPomcp", "aga", "abu"])
+@pytest.mark.parametrize("estimator", ["pomcp", "aga", "abu"])
 def test_staying_out_of_sight_does_not_clear_an_agent(drawn, play, estimator):
     cast = {"A": WATCHER | {"facing": "east"}, "B": {"facing": "east"}, "C": {}}
     overrides = {"learner.estimator": estimator, "learner.policy": "random", "learner.angle": 0.3}
