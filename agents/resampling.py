@@ -10,4 +10,5 @@ def systematic(weights: Floats, count: int, rng: np.random.Generator) -> NDArray
     """Indices in order, each of which comes up as nearly in proportion to its weight as it can."""
     ends = weights.cumsum()
     shares = (np.arange(count) + rng.random()) / count
-    return ends[:-1].searchsorted(shares * ends[-1], side="right")
+    drawn: NDArray[np.intp] = ends[:-1].searchsorted(shares * ends[-1], side="right")
+    return drawn

@@ -99,7 +99,7 @@ class _Builder:
         models, estimator = self._models(seat, types, briefing.rng, briefing), None
         if kind:
             rng = generator(self.seed, Purpose.ESTIMATOR, seat)
-            own = {"rng": rng, "effort": Effort(), "models": models}
+            own: dict[str, Any] = {"rng": rng, "effort": Effort(), "models": models}
             estimator = self._made(kind, ModelBriefing(**vars(briefing) | own))
             estimator = estimator if name in catalogue.entries else Checked(estimator)
         return ModelBriefing(**vars(briefing), models=models, estimator=estimator)
@@ -109,6 +109,7 @@ class _Builder:
     ) -> Models:
         scenario, seats = self.scenario, len(self.setup.seats)
         strangers = [it for it in range(seats) if self.setup.seats[it].role != Role.LEARNER]
+        adversaries = getattr(getattr(scenario, "adversary", None), "count", 0)
         asks = any(getattr(each.model, "informed", False) for each in types.values())
         known = Knowledge(
             seat=seat,
@@ -123,6 +124,11 @@ class _Builder:
             rules=scenario.rules(self.setup),
             parameters=getattr(self.setup.seats[seat], "parameters", ()),
             switching=getattr(scenario.learner, "switching", 0.0),
+            betrayal=getattr(scenario.learner, "betrayal", 0.0),
+            turnover=getattr(scenario.teammates, "turnover", 0.0),
+            learners=seats - len(strangers),
+            adversaries=max(adversaries - (self.setup.seats[seat].role == Role.ADVERSARY), 0),
+            particles=getattr(scenario.learner, "particles", 500),
             world=scenario.without_secrets,
             believed=briefing.options.types if briefing else (),
             legal=briefing.legal if briefing else (),
@@ -166,5 +172,5 @@ def _compiled(name: str, model: Any, options: dict[str, Any]) -> Any:
         fields.append(value if value.ndim else value.item())
     compiled = kind(*fields)
     if kind.__module__.startswith("adhoclab.") and options:
-        check_options(name, compiled)
+        check_options(name, compiled, options)
     return compiled

@@ -1,7 +1,6 @@
 """The contract of a world: a partially observable stochastic game. See docs/your-own-world.md."""
 
-from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 from pydantic import Field, TypeAdapter, ValidationInfo, field_validator, model_validator
@@ -21,7 +20,7 @@ from adhoclab.scenarios.schema import (
     Task,
 )
 from adhoclab.sim.frame import Role
-from adhoclab.sim.settings import default
+from adhoclab.sim.world.game import Game
 from adhoclab.sim.world.setup import Member, WorldSetup
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ class WorldAdversary(Adversary):
     """Steps in a simulation, at most."""
 
 
-class World(Scenario):
+class World(Scenario, Game):
     """Its fields are its settings. The learners have the first seats."""
 
     setup_class = "adhoclab.sim.world.setup:WorldSetup"
@@ -54,10 +53,6 @@ class World(Scenario):
     teammate_types: ClassVar[Mapping[str, type]]
     teammate_count: ClassVar[int] = 1  # unless the scenario says
     tasks: ClassVar[tuple[str, ...]] = ("",)  # one is drawn, and kept from the learner
-    parameters: ClassVar[Mapping[str, tuple[float, float]]] = {}  # the range of each
-    sees_actions: ClassVar[bool] = True
-    empty_seat_action: ClassVar[str | None] = None  # what the rules play for one who has left
-    reward_scale: ClassVar[float] = 1.0  # about what a good episode earns
 
     max_steps: Steps = 100
     """The episode is cut short after this many steps."""
@@ -70,41 +65,9 @@ class World(Scenario):
     learner: WorldLearner = WorldLearner()
     """The ad hoc agent."""
 
-    @abstractmethod
-    def start(self, rng: "Generator") -> Any:
-        """The opening state: a NamedTuple of numbers and tuples."""
-
-    @abstractmethod
-    def step(self, state: Any, actions: tuple[int, ...], task: int, rng: "Generator") -> Any:
-        """The next state, and the team's reward."""
-
-    def is_finished(self, state: Any) -> bool:
-        return False
-
-    @default
-    def observe(self, state: Any, seat: int) -> Any:
-        """What a seat sees: a NamedTuple like a state."""
-        return state
-
-    @default
-    def legal_actions(self, state: Any, seat: int) -> Iterable[int]:
-        role = Role.LEARNER if seat < self.learner.count else Role.TEAMMATE
-        return range(len(actions_by_role(type(self))[role]))
-
-    @default
-    def guided_action(self, state: Any, seat: int, task: int) -> int | None:
-        """The rollout policy: how a planner plays beyond its tree. With None, at random."""
-        return None
-
-    def features(self, state: Any) -> Any:
-        """What Q-learning tells views apart by."""
-        return state
-
     @property
     def seats(self) -> int:
         return self.learner.count + self.teammates.count + self.adversary.count
-
-    # What follows from the above.
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:
@@ -137,7 +100,7 @@ class World(Scenario):
         """A file's array may be meant for a list, a set or a tuple, and its word for an enum."""
         if info.field_name in World.model_fields:
             return value
-        annotation = cls.model_fields[str(info.field_name)].annotation
+        annotation: Any = cls.model_fields[str(info.field_name)].annotation
         return TypeAdapter(annotation).validate_json(to_json(value), strict=True)
 
     @model_validator(mode="after")

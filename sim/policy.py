@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import accumulate
-from typing import Any, ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -77,13 +77,22 @@ class Transition(Generic[View]):
     reward: float | None  # None where the world keeps it from this agent
 
 
+class Moment(NamedTuple):
+    """The whole truth after a step."""
+
+    setup: Setup
+    state: Any
+    actions: Ints  # those that led to it
+    reward: float
+
+
 @dataclass
 class Truth:
     """The truth, which only informed agents are given. It also has each field of its set-up."""
 
     setup: Setup  # as it is now, if the team changes
     _policies: list["Policy[Any]"] = field(default_factory=list)  # [seat], once all are built
-    _history: list[Any] = field(default_factory=list)  # [step], in a world that hides its state
+    _history: list[Moment] = field(default_factory=list)  # [step], for the general engine's oracle
 
     def minds(self) -> list[Fields]:
         return [policy.mind() for policy in self._policies]

@@ -1,20 +1,12 @@
 """The base of every table of settings: strict about meaning, lenient about spelling."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from types import FunctionType
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from adhoclab.sim.errors import BadInputError, fold, unknown
-
-Method = TypeVar("Method", bound=Callable[..., Any])
-
-
-def default(method: Method) -> Method:
-    """Marks a method that a world gets unless it has its own, and that need not be called."""
-    vars(method)["is_default"] = True
-    return method
 
 
 def fold_key(key: str) -> str:

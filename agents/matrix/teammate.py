@@ -1,15 +1,12 @@
 """The teammate of matrix games, and what they tell the learners that know no world."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from adhoclab.agents.types.guesses import Guess
-from adhoclab.agents.types.models import Models
 from adhoclab.sim.arrays import Bools, Floats
 from adhoclab.sim.matrix.game import MatrixView, best_replies
-from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
+from adhoclab.sim.policy import Briefing, Policy, Truth
 
 
 def one_of(allowed: Bools | Floats, rng: np.random.Generator) -> int:
@@ -30,9 +27,3 @@ class FictitiousPlay(Policy[MatrixView]):
 
     def probabilities(self, view: MatrixView) -> Floats:
         return best_replies(view.game, view.actions)[self.task]  # type: ignore[no-any-return]
-
-
-class MatrixModels(Models):
-    def witness(self, transition: Transition[MatrixView], guess: Guess) -> Transition[MatrixView]:
-        payoffs = transition.before.game.payoffs[guess["task"]]
-        return replace(transition, reward=float(payoffs[*transition.actions]))

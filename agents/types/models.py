@@ -51,9 +51,14 @@ class Knowledge(NamedTuple):
     tasks: Sequence[float]  # the prior
     parameter_range: tuple[Any, Any]  # the lowest and highest, for all parameters or for each
     setup: Setup | None  # with its secrets blanked, for types that ask for the truth
-    rules: Any = None  # those of a world in plain Python
+    rules: Any = None  # those of a world that the general engine simulates
     parameters: Sequence[float] = ()  # its own, in a world whose agents have some
     switching: float = 0.0  # the chance, each step, that a teammate becomes another
+    betrayal: float = 0.0  # or an adversary
+    turnover: float = 0.0  # or leaves
+    learners: int = 1
+    adversaries: int = 0  # among the others, at first
+    particles: int = 500  # how many states its belief may hold
     world: Any = None  # with its settings, and nothing hidden
     believed: Sequence[str] = ()  # those of the types that it believes possible
     legal: Sequence[int] = ()  # its own choices now, kept up to date

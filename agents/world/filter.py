@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from adhoclab.agents.estimators.base import normalised
+from adhoclab.agents.types.models import Knowledge
 from adhoclab.agents.world import conduct
 from adhoclab.agents.world.evidence import completed, likelihoods, shown_fields
 from adhoclab.agents.world.population import Particle, Population, worth_keeping
@@ -32,16 +33,17 @@ _RULED_OUT = 1e-9
 
 class Filter:
     def __init__(
-        self, strangers: Strangers, seat: int, world: Any, view: State, rng: np.random.Generator
+        self, strangers: Strangers, known: Knowledge, view: State, rng: np.random.Generator
     ) -> None:
-        self.strangers, self.rules, self.seat, self.rng = strangers, strangers.rules, seat, rng
-        self.budget, self.tasks = world.learner.particles, range(len(world.tasks))
-        self.noise, self.betrayal = world.teammates.noise, world.learner.betrayal
-        self.switching = world.learner.switching
+        self.strangers, self.rules = strangers, strangers.rules
+        self.seat, self.rng = known.seat, rng
+        self.tasks = normalised(np.array(known.tasks))
+        self.budget = max(known.particles, len(self.tasks))
+        self.noise, self.betrayal, self.switching = known.noise, known.betrayal, known.switching
+        world, adversaries = self.rules.world, known.adversaries
         self.sees_vacancies = bool(world.sees_actions and world.empty_seat_action)
         if not self.sees_vacancies:  # so that a newcomer looks like a switch
-            self.switching = min(self.switching + world.teammates.turnover, 1)
-        adversaries = max(world.adversary.count - (seat >= world.learner.count), 0)
+            self.switching = min(self.switching + known.turnover, 1)
         self.has_adversaries = bool(adversaries or self.betrayal)
         self.adversaries = None if self.betrayal else adversaries  # if their number is known
         self.newcomer = strangers.prior(0, self.has_adversaries)
@@ -92,9 +94,9 @@ class Filter:
         ).at_most(max(self.budget // len(self.tasks), 1), self.rng)
         particles = [
             Particle(it.state, task, self.strangers.opening(it.state, task))
-            for it, task in product(blank.particles, self.tasks)
+            for it, task in product(blank.particles, range(len(self.tasks)))
         ]
-        weights = blank.weights.repeat(len(self.tasks)) / len(self.tasks)
+        weights = np.outer(blank.weights, self.tasks).ravel()
         return Population(particles, weights, np.tile(odds, (len(particles), 1, 1, 1)))
 
     def _stepped(self, old: Population, step: Transition[State]) -> tuple[Population, bool]:
@@ -118,7 +120,7 @@ class Filter:
         states = [completed(state, step.after, shown) for state in states]
         keys = [(it.branch, identity(state)) for it, state in zip(outcomes, states, strict=True)]
         edges = [numbers.setdefault(key, len(numbers)) for key in keys]
-        weights = np.bincount(edges, weights * fit)
+        weights = np.bincount(edges, weights * fit).astype(float)
         firsts = np.unique(edges, return_index=True)[1]
         taken = [branches[outcomes[first].branch] for first in firsts]
         kept = np.flatnonzero(
@@ -136,9 +138,8 @@ class Filter:
         odds = odds.clip(min=1e-300)
         odds /= odds.sum(axis=(2, 3), keepdims=True)
         followed: dict[Any, Any] = {}
-        particles = [
-            self._successor(old, taken[edge], states[firsts[edge]], step, followed) for edge in kept
-        ]
+        reached = [outcomes[first]._replace(state=states[first]) for first in firsts[kept]]
+        particles = [self._successor(old, branches[it.branch], it, followed) for it in reached]
         return Population.merged(particles, weights[kept], odds), is_explained
 
     def _behaviour(self, old: Population, step: Transition[State]) -> tuple[Floats, Floats]:
@@ -217,20 +218,20 @@ class Filter:
         self,
         old: Population,
         branch: Branch,
-        state: State,
-        step: Transition[State],
+        outcome: Outcome,
         followed: dict[Any, Any],
     ) -> Particle:
         """Hypotheses that live through the same step share one successor, in `followed`."""
-        parent, rules = old.particles[branch.parent], self.rules
+        parent, rules, state = old.particles[branch.parent], self.rules, outcome.state
         hypotheses = list(parent.hypotheses)
         for agent, seat in enumerate(self.strangers.seats):
             if hypotheses[agent].copies:
                 views = (identity(rules.view(it, seat)) for it in (parent.state, state))
                 actions = branch.actions if rules.world.sees_actions else branch.actions[seat]
-                if (key := (id(hypotheses[agent]), actions, *views)) not in followed:
+                key = id(hypotheses[agent]), actions, outcome.reward, *views
+                if key not in followed:
                     played = frozen_ints(list(branch.actions))
-                    lived = Transition(parent.state, played, state, step.reward)
+                    lived = Transition(parent.state, played, state, outcome.reward)
                     followed[key] = self.strangers.after(hypotheses[agent], seat, lived)
                 hypotheses[agent] = followed[key]
         return Particle(state, parent.task, tuple(hypotheses))

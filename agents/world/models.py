@@ -55,12 +55,12 @@ class WorldModels(Models):
     def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
         super().__init__(known, rng)
         self.rules: Rules = known.rules
-        self.rng, world = rng.spawn(1)[0], known.world
+        self.rng = rng.spawn(1)[0]
         self.format, self.outsider = WorldFormat(self.rules), self.guided
-        self.others = [seat for seat in self.others if seat >= world.learner.count]
-        self.has_adversaries = bool(world.adversary.count or world.learner.betrayal)
-        games = world.learner.training_episodes + 1
-        self.feature_count = min(games * (world.max_steps + 1), _MOST_FEATURES)
+        self.others = [seat for seat in self.others if seat >= known.learners]
+        self.has_adversaries = bool(known.adversaries or known.betrayal)
+        games = known.world.learner.training_episodes + 1
+        self.feature_count = min(games * (known.world.max_steps + 1), _MOST_FEATURES)
         count = min(_POINTS * len(self.rules.ranges), _MOST_POINTS) or 1
         believed = [self.kinds[name] for name in known.believed]
         guesses = self.spread(believed, count).reshape(len(believed), len(known.tasks), -1)[:, 0]
@@ -78,8 +78,7 @@ class WorldModels(Models):
     def filter(self) -> Filter:
         """It is brought up to date only when asked for, since many learners never do."""
         if not self._filter:
-            known = self.known
-            self._filter = Filter(self.strangers, known.seat, known.world, self.opening, self.rng)
+            self._filter = Filter(self.strangers, self.known, self.opening, self.rng)
         while self._unfiltered:
             self._filter.update(*self._unfiltered.pop(0))
         return self._filter
@@ -190,6 +189,8 @@ class WorldModels(Models):
 
     def supposed(self, seat: int, name: str, guess: Guess) -> Setup:
         setup = super().supposed(seat, name, guess)
+        if not self.rules.ranges:
+            return setup
         values = tuple(self.format.parameters_of(guess).tolist())
         return setup.reseated(seat, replace(setup.seats[seat], parameters=values))  # type: ignore[call-arg]
 

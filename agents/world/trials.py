@@ -91,7 +91,8 @@ def _tried(
     parameters: DrawnParameters,
     count: int,
 ) -> Iterator[Outcome]:
-    rng, found = parameters.rng, {}
+    found: dict[Any, tuple[State, list[dict[int, int]]]] = {}
+    rng = parameters.rng
     unused = rng.bit_generator.state
     for trial in range(count):
         parameters.drawn = {}

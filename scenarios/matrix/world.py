@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 class Matrix(MatrixScenario):
     setup_class = "adhoclab.sim.matrix.setup:MatrixSetup"
     model_class = "adhoclab.sim.matrix.model:MatrixModel"
-    models = "adhoclab.agents.matrix.teammate:MatrixModels"
+    models = "adhoclab.agents.world.models:WorldModels"
     observer = "adhoclab.envs.worlds:MatrixObserver"
 
     @classmethod
@@ -44,10 +44,16 @@ class Matrix(MatrixScenario):
         )
         return build(self, setup, seed)
 
+    def model(self, setup: Any, policies: Any, seed: int, history: Any = None) -> "Episode[Any]":
+        from adhoclab.sim.matrix.model import MatrixModel
+
+        return MatrixModel(setup, policies, seed, history)
+
     def rules(self, setup: Any) -> Any:
         from adhoclab.sim.matrix.game import rules_of
+        from adhoclab.sim.world.rules import Rules
 
-        return rules_of(setup)
+        return Rules(rules_of(setup), setup)
 
 
 def _tables(scenario: MatrixScenario, rng: "Generator") -> dict[str, Any]:

@@ -9,6 +9,7 @@ import numpy as np
 
 from adhoclab.sim.arrays import Bools, Floats, frozen
 from adhoclab.sim.matrix.setup import MatrixSetup, PayoffTable
+from adhoclab.sim.world import game as world
 
 Window = tuple[int, ...]  # one seat's last few choices, oldest first
 
@@ -44,14 +45,15 @@ class MatrixView(NamedTuple):
     replies: Window  # the teammate's
 
 
-class MatrixRules(NamedTuple):
+@dataclass(frozen=True)
+class MatrixRules(world.Game):
     """The Mesa model plays by these, and the planners that know no world imagine by them."""
 
     game: Game
     max_steps: int
 
     @property
-    def reward_scale(self) -> float:
+    def reward_scale(self) -> float:  # type: ignore[override]
         return float(np.abs(self.game.payoffs).max()) or 1.0
 
     def start(self, rng: Any = None) -> MatrixView:

@@ -8,22 +8,29 @@ from adhoclab.sim.frame import Debrief
 from adhoclab.sim.matrix.game import MatrixView, best_replies, rules_of
 from adhoclab.sim.matrix.metrics import PredictionMetrics
 from adhoclab.sim.matrix.setup import LEARNER, TEAMMATE, MatrixSetup
-from adhoclab.sim.policy import Policy, Transition
+from adhoclab.sim.policy import Moment, Policy, Transition
 
 
 class MatrixModel(Episode[MatrixView]):
     setup: MatrixSetup
 
     def __init__(
-        self, setup: MatrixSetup, policies: Sequence[Policy[MatrixView]], seed: int
+        self,
+        setup: MatrixSetup,
+        policies: Sequence[Policy[MatrixView]],
+        seed: int,
+        history: list[Moment] | None = None,
     ) -> None:
         self.rules = rules_of(setup)
         self.view = self.rules.start()
+        self.history, self.payoff = [] if history is None else history, 0.0
         self.discounted_payoff = 0.0
         self._predictions = PredictionMetrics(setup)
         super().__init__(setup, policies, seed)
 
     def look(self) -> tuple[MatrixView, MatrixView]:
+        del self.history[self.elapsed :]  # which an edit replaces
+        self.history.append(Moment(self.setup, self.view, self.actions, self.payoff))
         return self.view, self.view
 
     def witness(self, seat: int, transition: Transition[MatrixView]) -> Transition[MatrixView]:
@@ -35,9 +42,9 @@ class MatrixModel(Episode[MatrixView]):
     def apply(self, actions: Ints) -> float:
         joint = actions.tolist()
         self._predictions.mark(joint[TEAMMATE], best_replies(self.view.game, self.view.actions))
-        self.view, payoff = self.rules.step(self.view, joint, self.setup.task)
-        self.discounted_payoff += self.setup.discount**self.elapsed * payoff
-        return payoff
+        self.view, self.payoff = self.rules.step(self.view, joint, self.setup.task)
+        self.discounted_payoff += self.setup.discount**self.elapsed * self.payoff
+        return self.payoff
 
     def is_finished(self) -> bool:
         return False  # a repeated game goes on until its steps run out

@@ -29,5 +29,5 @@ class MatrixSetup(Setup):
     def action_names(self) -> tuple[str, ...]:  # type: ignore[override]
         return self.actions
 
-    def action_count(self, seat: int) -> int:
-        return len(self.actions if seat == LEARNER else self.replies)
+    def actions_of(self, seat: int) -> tuple[str, ...]:
+        return self.actions if seat == LEARNER else self.replies

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 from numbers import Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -14,21 +14,12 @@ from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.frame import Role, Seat
 from adhoclab.sim.grid import Point
 from adhoclab.sim.player import Player
-from adhoclab.sim.policy import NO_ACTION, Policy, Transition, legal_action
+from adhoclab.sim.policy import NO_ACTION, Moment, Policy, Transition, legal_action
 from adhoclab.sim.rng import Purpose, generator
 from adhoclab.sim.space import GridEpisode
 from adhoclab.sim.world.rules import Rules
 from adhoclab.sim.world.setup import WorldSetup
 from adhoclab.sim.world.states import State, checked
-
-
-class Moment(NamedTuple):
-    """The whole truth after a step, which only oracles are shown."""
-
-    setup: WorldSetup
-    state: State
-    actions: Ints  # those that led to it
-    reward: float
 
 
 class WorldModel(Episode[State]):

@@ -1,45 +1,17 @@
 """A world's rules, as the Mesa model, the filter and the simulator all call them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
-from typing import Any, ClassVar, Protocol, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.frame import Setup
 from adhoclab.sim.policy import NO_ACTION, valid_action
+from adhoclab.sim.world.game import Game, defines
 from adhoclab.sim.world.setup import named
 from adhoclab.sim.world.states import State
-
-
-class Game(Protocol):
-    """A partially observable stochastic game, as a generative model. See docs/your-own-world.md."""
-
-    parameters: ClassVar[Mapping[str, tuple[float, float]]]
-    sees_actions: ClassVar[bool]
-    empty_seat_action: ClassVar[str | None]
-    reward_scale: ClassVar[float]
-
-    def start(self, rng: Any) -> State: ...
-
-    def step(
-        self, state: State, actions: tuple[int, ...], task: int, rng: Any
-    ) -> tuple[State, float]: ...
-
-    def is_finished(self, state: State) -> bool: ...
-
-    def observe(self, state: State, seat: int) -> State: ...
-
-    def legal_actions(self, state: State, seat: int) -> Iterable[int]: ...
-
-    def guided_action(self, state: State, seat: int, task: int) -> int | None: ...
-
-    def features(self, state: State) -> Any: ...
-
-
-def defines(world: Game, method: str) -> bool:
-    return not hasattr(getattr(type(world), method), "is_default")
 
 
 class Rules:
@@ -87,9 +59,11 @@ class Rules:
 
     def legal(self, state: State, seat: int) -> Sequence[int]:
         every = self.every_action[seat]
-        if not self.has_illegal_actions:
+        if (answer := self.world.legal_actions(state, seat)) is None:
             return every
-        given = tuple(self.world.legal_actions(state, seat))
+        given = list(answer)
+        if given and set(map(type, given)) == {int} and set(given).issubset(every):
+            return sorted(set(given))
         if any(isinstance(action, bool | np.bool_) for action in given):
             raise BadInputError(f"{self.name}: legal_actions() should list actions, not a mask")
         legal = sorted({valid_action(it, len(every), "legal_actions()") for it in given})

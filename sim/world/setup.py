@@ -4,7 +4,7 @@ from collections import namedtuple
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from adhoclab.sim.frame import Role, Seat, Setup
 
@@ -48,6 +48,6 @@ def named(names: tuple[str, ...], values: Iterable[float]) -> Any:
 
 @cache
 def _parameters_class(names: tuple[str, ...]) -> Any:
-    kind: Any = namedtuple("Parameters", names)  # type: ignore[misc]
+    kind: Any = cast(Any, namedtuple)("Parameters", names)
     kind.__reduce__ = lambda self: (named, (names, tuple(self)))  # no module has the class
     return kind

@@ -33,4 +33,4 @@ def test_an_impossible_option_of_a_built_in_type_is_refused(world, kind, key, va
 
 def test_every_forager_may_have_the_extreme_chances():
     for forager in FORAGERS:
-        check_options("mine", forager._replace(noise=1.0, dawdling=0.0))
+        check_options("mine", forager._replace(noise=1.0, dawdling=0.0), forager._fields)

@@ -13,7 +13,7 @@ from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import normalised
 from adhoclab.agents.foraging.estimators.oeata import OeataA
 from adhoclab.agents.options import SearchOptions
-from adhoclab.agents.search import FREE, Search, advance, begin, grow, is_over
+from adhoclab.agents.search import FREE, Search, advance, begin, is_over
 from adhoclab.agents.types.compiled import TOLD
 from adhoclab.agents.types.futures import Future
 from adhoclab.agents.types.simulator import Imagination
@@ -83,7 +83,7 @@ class Bae(OeataA):
         """How much likelier each seat's action is from an impostor, P ∝ R_max - Q, than by luck."""
         simulator = self.imagination.of(view, self.sample(_SEARCH.iterations))
         duel = Duel(simulator.future, int(actions[self.seat]), ints([FREE]))
-        _, plies = self.search.run(duel, simulator.run(grow))
+        _, plies = self.search.run(duel)
         self.briefing.effort.simulated_steps += plies // 2
         most = min(len(view.weights), len(self.seats))  # R_max: the most that one step can pay
         probabilities = normalised((most + self.search.statistics()["values"]).clip(min=0))

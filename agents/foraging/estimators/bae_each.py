@@ -8,7 +8,7 @@ from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import normalised
 from adhoclab.agents.foraging.estimators.bae import Bae
 from adhoclab.agents.options import SearchOptions
-from adhoclab.agents.search import FREE, Search, advance, begin, grow, is_over, rollout_action
+from adhoclab.agents.search import FREE, Search, advance, begin, is_over, rollout_action
 from adhoclab.agents.types.futures import Future
 from adhoclab.agents.types.simulator import Imagination
 from adhoclab.sim.arrays import Floats, Ints
@@ -58,7 +58,7 @@ class BaeEach(Bae):
             if actions[suspect] != NO_ACTION:
                 simulator.future.foreseen[:] = FREE
                 question = Interrogation(simulator.future, suspect)
-                _, steps = self.inquiry.run(question, simulator.run(grow))
+                _, steps = self.inquiry.run(question)
                 self.briefing.effort.simulated_steps += steps
                 values = self.inquiry.statistics()["values"]
                 harm = (values.mean() - values) / (values.std() + 1e-9)

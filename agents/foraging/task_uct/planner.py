@@ -15,7 +15,7 @@ from adhoclab.agents.foraging.task_uct.errands import (
 from adhoclab.agents.foraging.walkers import Walker
 from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.planners.uct import MAX_SAMPLES
-from adhoclab.agents.search import Search, grow
+from adhoclab.agents.search import Search
 from adhoclab.agents.types.simulator import Imagination
 from adhoclab.sim.arrays import Fields, Floats, Ints
 from adhoclab.sim.foraging.rules import ACTIONS, NO_ITEM
@@ -54,8 +54,8 @@ class TaskUct(Walker):
         with self.briefing.effort.timed():
             simulator = self.imagination.of(view, self.estimator.sample(min(draws, MAX_SAMPLES)))
             errands = Errands.of(simulator.future, horizon)
-            simulator.run(draw_up_shortlist)(errands)
-            self.search.run(errands, simulator.run(grow))
+            draw_up_shortlist(errands)
+            self.search.run(errands)
         self.table = errands.future.scene.distances
         self.briefing.effort.simulated_steps += int(errands.steps[0])
         root = self.search.statistics()

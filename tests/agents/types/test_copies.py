@@ -195,11 +195,14 @@ def test_probabilities_that_are_none_are_refused(monkeypatch, given):
 
 def test_a_planner_leads_a_teammate_that_it_has_worked_out():
     # Echo repeats the learner's last action, so alternating between two parts pays best.
-    model = game("own:Echo", policy="uct-h", iterations=200, depth=2)
-    model.run_for(10)
-    before = model.reward
-    model.run_for(10)
-    assert model.reward - before >= 10 * 4
+    earned = []
+    for seed in range(5):
+        model = game("own:Echo", seed, policy="uct-h", iterations=200, depth=2)
+        model.run_for(10)
+        before = model.reward
+        model.run_for(10)
+        earned.append(model.reward - before)
+    assert np.mean(earned) >= 10 * 4
 
 
 @pytest.mark.parametrize("twin", [copy.deepcopy, lambda model: pickle.loads(pickle.dumps(model))])

@@ -155,13 +155,16 @@ def test_a_recording_holds_the_team_at_each_step_and_replays(tmp_path):
     assert check_recording(tmp_path / "open.rec") == "the rules agree up to step 40"
 
 
-def test_an_environment_ignores_the_action_of_an_empty_seat():
+def test_an_environment_observes_a_newcomer_under_a_new_name():
     env = adhoclab.parallel_env(scripted((1, "A", "leave"), (3, "A", "arrive")))
     env.reset(seed=0)
-    seen = [env.step(dict.fromkeys(env.agents, 4))[0]["teammate_0"] for _ in range(3)]
-    assert [env.unpack(it)["positions"][0].tolist() for it in seen] == [[-1, -1], [-1, -1], [1, 1]]
-    assert env.unpack(seen[2])["level"] == pytest.approx(env.model.players[0].level)
-    assert all(map(env.observation_space("teammate_0").contains, seen))
+    seen = [env.step(dict.fromkeys(env.agents, 4))[0] for _ in range(3)]
+    assert env.unpack(seen[0]["teammate_0"])["positions"][0].tolist() == [-1, -1]
+    (newcomer,) = seen[2].keys() - seen[1].keys()
+    fields = env.unpack(seen[2][newcomer])
+    assert (newcomer != "teammate_0", fields["positions"][0].tolist()) == (True, [1, 1])
+    assert fields["level"] == pytest.approx(env.model.players[0].level)
+    assert env.observation_space(newcomer).contains(seen[2][newcomer])
 
 
 @pytest.mark.parametrize(
