@@ -46,7 +46,7 @@ class World(Scenario, Game):
 
     setup_class = "adhoclab.sim.world.setup:WorldSetup"
     models = "adhoclab.agents.world.models:WorldModels"
-    observer = "adhoclab.envs.worlds:PlainObserver"
+    observer = "adhoclab.envs.plain:PlainObserver"
     rules_class: ClassVar[str] = "adhoclab.sim.world.rules:Rules"
 
     actions: ClassVar[tuple[str, ...] | Mapping[str, tuple[str, ...]]]  # or by role

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from adhoclab.envs.observations import Field, Layout, Observer
+from adhoclab.envs.plain import PlainObserver
 from adhoclab.sim.arrays import NOTHING, Floats, Ints, Observations, frozen, ints
 from adhoclab.sim.compiled import steady
 from adhoclab.sim.errors import BadInputError
@@ -126,31 +127,6 @@ class MatrixObserver(Observer):
         return np.array([_flat(*public, view.game.payoffs, task) for task in told])
 
 
-class PlainObserver(Observer):
-    """Every field of the state. Each must keep its shape."""
-
-    def describe(self, model: Any) -> Layout:
-        setup, most = model.setup, float(np.finfo(np.float32).max)
-        state = model.state._asdict()
-        return Layout(
-            {name: Field(np.shape(value), -most, most) for name, value in state.items()},
-            last_actions=Field((len(setup.seats),), NOTHING, len(setup.action_names) - 1),
-            true_task=Field((), NOTHING, len(setup.task_names) - 1),
-        )
-
-    def observe(self, view: Any, actions: Ints, seats: Ints, told: Floats) -> Observations:
-        usual, shapes = (list(map(np.shape, state)) for state in (self.opening, view))
-        if shapes != usual:
-            raise ValueError(f"a state's fields must keep their shapes, {usual}, not {shapes}")
-        rows = []
-        for seat, task in zip(seats, told, strict=True):
-            fields = view._asdict()
-            if "positions" in fields:
-                fields["positions"] = _own_first(view.positions, seat)
-            rows.append(_flat(*fields.values(), _own_first(actions, seat), task))
-        return np.array(rows)
-
-
 def observer_of(view: Any) -> Observer:
     """The observer for an episode that opens with this view."""
     known: dict[type, type[Observer]] = {
@@ -164,7 +140,3 @@ def observer_of(view: Any) -> Observer:
 
 def _flat(*fields: Any) -> Observations:
     return np.concatenate(fields, axis=None, dtype=np.float32)
-
-
-def _own_first(rows: Any, seat: int) -> list[Any]:
-    return [rows[seat], *rows[:seat], *rows[seat + 1 :]]
