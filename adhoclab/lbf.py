@@ -34,7 +34,7 @@ class LbfAgent:
             seed = int(self._seeds.integers(2**63))
         else:
             self._seeds: np.random.Generator = np.random.default_rng(checked_seed(seed))
-        setup = self.scenario.draw(seed)
+        setup = self.scenario.draw_setup(seed)
         self.seat = setup.seats_of(Role.LEARNER)[0]
         self.policy = seated(self.scenario, Truth(setup), self.seat, seed)
         self.reckoner = Reckoner(setup, self.seat, self.foods)

@@ -47,7 +47,7 @@ def beside(stranger, learner, seed):
     if is_informed:  # of its teammate's type, and of the target that it has just chosen
         task = load_scenario(BOARD, {"teammates.lineup": [stranger], "learner": LEARNERS[learner]})
         policies = [mate.policy]
-        agent.policy = seated(task, Truth(task.draw(seed), policies), agent.seat, seed)
+        agent.policy = seated(task, Truth(task.draw_setup(seed), policies), agent.seat, seed)
         policies.append(agent.policy)
     return play(BOARD, seed, [mate, agent])
 

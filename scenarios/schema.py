@@ -154,6 +154,11 @@ class Scenario(Section):
     model_class: ClassVar[str]  # the Mesa model
     models: ClassVar[str]  # what it tells estimators and planners
     observer: ClassVar[str]  # what the RL environments observe
+    boards: ClassVar[str | None] = None  # makes a compiled board: see agents/boards.py
+    mesa_only: ClassVar[tuple[str, ...]] = (  # settings that compiled boards cannot follow
+        *("map", "changes", "adversary.count"),
+        *("teammates.switching", "teammates.turnover", "teammates.betrayal"),
+    )
     _secrets: ClassVar[tuple[str, ...]] = ("task",)  # settings that agents may not read
 
     world: str
@@ -230,6 +235,16 @@ class Scenario(Section):
     def most_changes(self) -> "dict[tuple[Role, Role], int]":
         """How often in an episode, at most, a seat passes from one role to another, not absence."""
         return {}
+
+    def obstacles_to_boards(self, has_types: bool) -> Iterator[str]:
+        """Why compiled boards cannot play it, with types in some seats or with all driven."""
+        if not self.boards:
+            yield f"the world is {self.world}"
+        settings = self.settings()
+        for key in self.mesa_only:
+            table, _, name = key.rpartition(".")
+            if (settings.get(table, {}) if table else settings).get(name):
+                yield f"{key} is set"
 
     def settings(self) -> dict[str, Any]:
         """Every setting in plain values, which load back as the same scenario."""

@@ -17,21 +17,27 @@ class Stack(NamedTuple):
     rows: NDArray[Any]  # [copy, ...]
 
 
-def stacked(record: Record, count: int) -> Record:
-    """Each writable array gets a row for each copy. All else is shared."""
+def stacked(record: Record, count: int, stacks: dict[int, Stack] | None = None) -> Record:
+    """Each writable array gets a row for each copy, and all else is shared.
+
+    Two fields that hold one array still do, since `stacks` keeps each by the array's `id`.
+    """
+    stacks = {} if stacks is None else stacks
     value: Any = record
     if isinstance(value, np.ndarray) and value.flags.writeable:
-        value = Stack(np.repeat(value[None], count, axis=0))
+        if id(value) not in stacks:
+            stacks[id(value)] = Stack(np.repeat(value[None], count, axis=0))
+        value = stacks[id(value)]
     elif hasattr(value, "_fields"):
-        value = value._make(stacked(field, count) for field in value)
+        value = value._make(stacked(field, count, stacks) for field in value)
     return value  # type: ignore[no-any-return]
 
 
 def bytes_each(record: Any) -> int:
     """What each copy of a record would take."""
-    if isinstance(record, np.ndarray):
-        return record.nbytes * record.flags.writeable
-    return sum(map(bytes_each, record)) if isinstance(record, tuple) else 0
+    stacks: dict[int, Stack] = {}
+    stacked(record, 1, stacks)
+    return sum(stack.rows.nbytes for stack in stacks.values())
 
 
 def copy_record(target: Any, source: Any) -> None:

@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from adhoclab.agents.basic import Random
 from adhoclab.api import model
 from adhoclab.envs.memory import bytes_kept_by, check_memory
-from adhoclab.envs.observations import Field, Layout, Observer
 from adhoclab.scenarios.builder import seated
 from adhoclab.scenarios.catalogue import resolved
 from adhoclab.scenarios.loading import Overrides, Source, load_scenario
@@ -18,6 +17,7 @@ from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.arrays import NOTHING, Ints, Observations, frozen_ints, ints
 from adhoclab.sim.errors import BadInputError, fold, unknown
 from adhoclab.sim.frame import Frame, Role, Setup
+from adhoclab.sim.observation import Field, Layout, Observer
 from adhoclab.sim.policy import Transition, Truth
 from adhoclab.viz import require_pygame_ce
 
@@ -225,7 +225,7 @@ def _check_learners_fit(scenario: Any) -> None:
     """Each learner that plays for itself has a belief about every seat."""
     if (count := getattr(scenario.learner, "count", 1)) < 2:
         return
-    setup = scenario.draw(0)
+    setup = scenario.draw_setup(0)
     seat = setup.seats_of(Role.LEARNER)[0]
     size = bytes_kept_by(lambda: seated(scenario, Truth(setup), seat, 0))
     check_memory(count, size, "learners")

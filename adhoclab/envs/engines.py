@@ -11,11 +11,10 @@ from typing import Any
 
 import numpy as np
 
-from adhoclab.agents import arenas
-from adhoclab.agents.arenas import Actions, Boards
+from adhoclab.agents.boards import Actions, Boards, observe_all, play_all, start_all
 from adhoclab.envs.driver import Driver
 from adhoclab.envs.memory import bytes_kept_by, check_memory
-from adhoclab.envs.recipes import recipe_for
+from adhoclab.envs.recipes import Recipe
 from adhoclab.sim.arrays import Bools, Floats, Observations
 from adhoclab.sim.compiled import bound
 from adhoclab.sim.errors import BadInputError
@@ -56,16 +55,16 @@ class CompiledEngine(Engine):
     _pool_process = 0  # the id of the one that has its threads
 
     def __init__(self, driver: Driver, count: int, threads: int) -> None:
-        self.recipe, self.count, self.threads = recipe_for(driver), count, threads
-        game = self.recipe.game(0, np.zeros(1, np.uint64))
-        check_memory(count, bytes_each(game) + _observing_bytes(driver), "boards")
+        self.recipe, self.count, self.threads = Recipe(driver), count, threads
+        board = self.recipe.board(0, np.zeros(1, np.uint64))
+        check_memory(count, bytes_each(board) + _observing_bytes(driver), "boards")
         self.signs = np.full((count, len(driver.signs)), driver.signs, float)
-        self.games = stacked(game, count)
+        self.stack = stacked(board, count)
         self._bind()
 
     def seed(self, first: int, rng: np.random.Generator) -> None:
         for board in range(self.count):
-            copy_record(nth(self.games, board), self.recipe.game(first + board, stream_from(rng)))
+            copy_record(nth(self.stack, board), self.recipe.board(first + board, stream_from(rng)))
         self._start(True, np.arange(self.count))
 
     def restart(self, boards: Boards) -> None:
@@ -88,15 +87,15 @@ class CompiledEngine(Engine):
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         # Shared arrays come back writable, and then everything would be compiled again.
-        self.games = stacked(self.recipe.game(0, np.zeros(1, np.uint64)), self.count)
-        copy_record(self.games, state["games"])
+        self.stack = stacked(self.recipe.board(0, np.zeros(1, np.uint64)), self.count)
+        copy_record(self.stack, state["stack"])
         self._bind()
 
     def _bind(self) -> None:
-        games, recipe, cast = self.games, self.recipe, self.recipe.cast()
-        self._start = bound(arenas.start_all, games, cast)
-        self._play = bound(arenas.play_all, games, cast, recipe.types)
-        self._observe = bound(arenas.observe_all, games)
+        stack, recipe, lineup = self.stack, self.recipe, self.recipe.lineup()
+        self._start = bound(start_all, stack, lineup)
+        self._play = bound(play_all, stack, lineup, recipe.types)
+        self._observe = bound(observe_all, stack)
 
     def _share(self, job: Callable[[slice], None], size: int) -> None:
         """Split a range among the threads. Boards share nothing, so the split changes no result."""

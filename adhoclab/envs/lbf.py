@@ -265,7 +265,7 @@ class LbfEnv(Rendering, gymnasium.Env[Joint, Any]):
 
     def _lay(self, rng: np.random.Generator) -> None:
         if self.scenario.drawing:
-            self.state = rules.opening(self.scenario.draw(0))
+            self.state = rules.opening(self.scenario.draw_setup(0))
         else:
             count = lay_what_fits(self.state, self.force_coop, stream_from(rng))
             if not self._has_usual_levels:

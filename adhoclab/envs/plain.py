@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from adhoclab.envs.observations import Field, Layout, Observer
 from adhoclab.sim.arrays import NOTHING, Floats, Ints, Observations
+from adhoclab.sim.observation import Field, Layout, Observer
 
 
 class PlainObserver(Observer):

@@ -9,7 +9,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from adhoclab.envs.worlds import observer_of
+from adhoclab.scenarios.catalogue import resolved
 from adhoclab.sim.arrays import NOTHING, Observations, frozen_ints, ints
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.policy import Briefing, Policy, Transition, Truth, valid_action
@@ -58,7 +58,7 @@ class Trained(Policy[Any]):
         return self._network.value
 
     def start(self, view: Any) -> None:
-        observer, options = observer_of(view), self.briefing.options
+        observer, options = resolved(self.briefing.world.observer)(view), self.briefing.options
         told = observer.told(self._setup, self.seat) if self._setup else observer.public(options)
         self._given = _Shared((observer, ints([self.seat]), np.array([told])))
         self._actions = _Shared(frozen_ints([NOTHING] * self.briefing.seats))

@@ -10,7 +10,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
-from adhoclab.agents.arenas import Actions, Boards
+from adhoclab.agents.boards import Actions, Boards
 from adhoclab.api import checked_seed
 from adhoclab.envs.driver import Driver
 from adhoclab.envs.engines import CompiledEngine, Engine, MesaEngine

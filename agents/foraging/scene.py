@@ -2,11 +2,18 @@
 
 from typing import NamedTuple
 
-from adhoclab.agents.foraging.distances import DistanceTable
+import numpy as np
+
+from adhoclab.agents.boards import Opening
+from adhoclab.agents.foraging.boards import Workspace, draw_opening, make_workspace
+from adhoclab.agents.foraging.distances import DistanceTable, blank_table, open_cells
+from adhoclab.agents.foraging.sweeps import sweep
 from adhoclab.agents.types.guesses import Guesses, GuessFormat
-from adhoclab.sim.arrays import Floats, Ints
+from adhoclab.sim.arrays import Floats, Ints, Observations
 from adhoclab.sim.foraging import rules
+from adhoclab.sim.foraging.observation import observe
 from adhoclab.sim.foraging.rules import Board, HiddenState, State, cone_of
+from adhoclab.sim.foraging.view import opening_view
 from adhoclab.sim.rng import Stream
 
 
@@ -48,5 +55,52 @@ class ForagingScene(NamedTuple):
             key = key * 1_000_003 + self.state.cells[seat] * 4 + self.state.facing[seat]
         return key
 
+    def draw(self, workspace: Workspace, seats: Ints) -> None:
+        draw_opening(self, workspace, seats)
+
+    def prepare(self, workspace: Workspace, seats: Ints) -> None:
+        for slot in range(len(seats)):
+            workspace.levels[slot] = self.levels[seats[slot]]
+        if len(self.distances.steps):  # or else nobody is played by a type
+            is_free = workspace.is_free
+            for cell in range(len(is_free)):
+                is_free[cell] = self.state.occupant[cell] < 0
+            for cell in workspace.walls:
+                is_free[cell] = False
+            sweep(self.distances, self.board, is_free, workspace.lanes)
+
+    def refresh(self, workspace: Workspace, reward: float) -> None:
+        if reward:
+            board, state, gone = self.board, self.state, workspace.gone[: int(reward)]
+            for place in range(len(gone)):
+                gone[place] = board.item_cells[state.items[state.left[0] + place]]
+            open_cells(self.distances, board, state, gone, workspace.queue)
+
+    def observe(
+        self, workspace: Workspace, seats: Ints, actions: Ints, tasks: Floats, out: Observations
+    ) -> None:
+        observe(self.board, self.state, workspace.walls, actions, seats, workspace.levels, out)
+
     def copy(self) -> "ForagingScene":
         return self._replace(state=self.state.copy(), team=self.team.copy())
+
+
+def make_board(opening: Opening) -> tuple[ForagingScene, Workspace]:
+    """Teammates walk by the tables of distances, as they do in a search, and not by A*."""
+    view, seats = opening_view(opening.setup), len(opening.seats)
+    grid = view.board.grid._replace(neighbours=view.board.grid.neighbours.copy())
+    board = Board._make([grid, *(array.copy() for array in view.board[1:])])
+    state = view.state.copy()
+    routed_items = len(board.weights) if opening.has_types else 0
+    scene = ForagingScene(
+        board=board,
+        present=state,
+        distances=blank_table(routed_items, len(grid.x)),
+        state=state,
+        hidden=rules.make_hidden(board, np.zeros(seats), opening.rules_stream()),
+        levels=np.zeros(seats),
+        team=opening.team(FORMAT),
+        stream=opening.stream,
+        scratch=np.zeros(rules.ACTIONS),
+    )
+    return scene, make_workspace(opening, grid)

@@ -4,10 +4,13 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numba import literal_unroll
 
 from adhoclab.agents.limits import CHANCE, SWITCH, Limit, whole
-from adhoclab.agents.types.guesses import Guesses, GuessFormat
+from adhoclab.agents.types.guesses import Guess, Guesses, GuessFormat
+from adhoclab.sim.compiled import inlined
 from adhoclab.sim.frame import Setup
+from adhoclab.sim.rng import Stream, pick
 
 # Criteria: a forager wants the food for which one is least. Negated, it is reversed.
 (
@@ -66,6 +69,23 @@ PRIORS: dict[str, dict[float, float]] = {  # the odds of each value
     "pushiness": {0: 9, 1: 1},
     "tailing": {0: 2, 1: 1},
 }
+
+# The same as arrays of [habit, value], for compiled code.
+_HABITS = tuple(PRIORS)
+_MOST = max(map(len, PRIORS.values()))
+_VALUES = np.array(
+    [np.pad(list(it), (0, _MOST - len(it)), "edge") for it in PRIORS.values()], float
+)
+_ODDS = np.array([np.pad(list(it.values()), (0, _MOST - len(it))) for it in PRIORS.values()])
+_CHANCES = _ODDS / _ODDS.sum(axis=1, keepdims=True)
+
+
+@inlined
+def draw_habits(me: Guess, stream: Stream) -> None:
+    habit = 0
+    for name in literal_unroll(_HABITS):
+        me[name] = _VALUES[habit, pick(stream, _CHANCES[habit])]
+        habit += 1  # noqa: SIM113  (Numba cannot enumerate an unrolled loop)
 
 
 def _at_quantile(habit: str, guesses: Guesses) -> Any:

@@ -31,7 +31,8 @@ class LbfModels(Models):
     def view_of(self, scene: LbfScene) -> LbfView:
         players, foods, field, _ = scene.state
         unexplored = np.full(field.shape, not scene.is_whole)
-        return LbfView.of(players, foods, unexplored, scene.laid, max(scene.steps_left.item(), 0))
+        steps_left = max(scene.steps_left.item(), 0)
+        return LbfView.of(players, foods, unexplored, scene.laid.item(), steps_left)
 
     def new_episode(self, rng: np.random.Generator) -> LbfView:
         """Like the opening in its size, and in whether every food takes the whole team."""

@@ -4,13 +4,17 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from adhoclab.agents.lbf.habits import FORMAT
+from adhoclab.agents.boards import Opening
+from adhoclab.agents.lbf.habits import FORMAT, draw_habits
 from adhoclab.agents.types.guesses import Guesses
-from adhoclab.sim.arrays import Floats, Ints, frozen, ints
-from adhoclab.sim.compiled import compiled, inlined, natural
+from adhoclab.sim.arrays import Floats, Ints, Observations, frozen, ints
+from adhoclab.sim.compiled import compiled, inlined, natural, read_only
 from adhoclab.sim.grid import EMPTY, Point
 from adhoclab.sim.lbf import rules
+from adhoclab.sim.lbf.generator import lay
+from adhoclab.sim.lbf.observation import observe
 from adhoclab.sim.lbf.rules import (
     ACTIONS,
     COLUMN,
@@ -32,11 +36,19 @@ FEATURES = 4096
 _HASH = 1_000_003
 
 
+class Workspace(NamedTuple):
+    """What only a batched board needs."""
+
+    coop: bool
+    sight: int  # or 0 for the whole board
+    queue: Ints  # [cell]: scratch
+
+
 class LbfScene(NamedTuple):
     players: Ints  # [seat, triple], at present; `state` has them as they are imagined
     foods: Ints  # [food, triple], likewise
     paths: Ints  # [food, row, column, side]: steps to there, round the foods of the present
-    laid: int
+    laid: NDArray[np.int64]  # [1]: the levels of all the foods that there were
     horizon: int  # steps from the present to the limit
     is_whole: bool  # whether no food can lie unseen
     state: State
@@ -58,10 +70,10 @@ class LbfScene(NamedTuple):
             self.left[0] += self.foods[food, LEVEL]
 
     def step(self, actions: Ints) -> float:
-        collected = rules.step(self.state, actions, self.laid, self.rewards)
+        collected = rules.step(self.state, actions, self.laid[0], self.rewards)
         self.left[0] -= collected
         self.steps_left[0] -= 1
-        return collected / self.laid
+        return float(collected / self.laid[0]) if collected else 0.0
 
     def is_over(self) -> bool:
         return bool(self.steps_left[0] <= 0 or (self.left[0] == 0 and self.is_whole))
@@ -85,6 +97,29 @@ class LbfScene(NamedTuple):
                     row = 16 * row + 8 + max(-7, min(foods[food, axis] - players[seat, axis], 7))
         return max(row, 0)
 
+    def draw(self, workspace: Workspace, seats: Ints) -> None:
+        self.laid[0] = lay(self.state, workspace.coop, self.stream)
+        if len(self.paths):  # or else nobody is played by a type
+            for seat in range(len(self.team)):
+                draw_habits(self.team[seat], self.stream)
+
+    def prepare(self, workspace: Workspace, seats: Ints) -> None:
+        flood(self.state.field, read_only(self.foods), self.paths, workspace.queue)
+
+    def refresh(self, workspace: Workspace, reward: float) -> None:
+        if reward:
+            for food in range(len(self.foods)):
+                if not self.foods[food, LEVEL]:
+                    _open_cell(self.state.field, self.foods, food, self.paths, workspace.queue)
+
+    def is_finished(self) -> bool:
+        return bool(self.left[0] == 0)
+
+    def observe(
+        self, workspace: Workspace, seats: Ints, actions: Ints, tasks: Floats, out: Observations
+    ) -> None:
+        observe(read_only(self.players), read_only(self.foods), workspace.sight, seats, out)
+
     def copy(self) -> "LbfScene":
         own = {name: getattr(self, name).copy() for name in ("left", "steps_left", "team")}
         return self._replace(state=State(*(part.copy() for part in self.state)), **own)
@@ -96,7 +131,7 @@ def make_scene(view: LbfView, stream: Stream) -> LbfScene:
         players=view.players,
         foods=view.foods,
         paths=_paths(view.size, view.foods.tobytes()),
-        laid=max(view.laid, 1),
+        laid=np.array([max(view.laid, 1)], np.int64),
         horizon=view.steps_left,
         is_whole=not view.unexplored.any(),
         state=rules.make_state(view.size, view.players, view.foods),
@@ -107,6 +142,29 @@ def make_scene(view: LbfView, stream: Stream) -> LbfScene:
         stream=stream,
         scratch=np.zeros(ACTIONS),
     )
+
+
+def make_board(opening: Opening) -> tuple[LbfScene, Workspace]:
+    setup, seats = opening.setup, len(opening.seats)
+    state = rules.opening(setup)
+    routed_foods = len(state.foods) if opening.has_types else 0
+    scene = LbfScene(
+        players=state.players,
+        foods=state.foods,
+        paths=np.zeros((routed_foods, *state.field.shape, SIDES), np.int32),
+        laid=np.array([state.foods[:, LEVEL].sum()], np.int64),
+        horizon=setup.max_steps,
+        is_whole=True,
+        state=state,
+        left=np.zeros(1, np.int32),
+        steps_left=np.zeros(1, np.int32),
+        rewards=np.zeros(seats),
+        team=opening.team(FORMAT) if opening.has_types else np.zeros(seats, FORMAT.dtype),
+        stream=opening.stream,
+        scratch=np.zeros(ACTIONS),
+    )
+    queue = np.zeros(state.field.size if opening.has_types else 0, np.int32)
+    return scene, Workspace(opening.world.coop, setup.sight if setup.is_foggy else 0, queue)
 
 
 @lru_cache(maxsize=4)
@@ -134,7 +192,7 @@ def flood(field: Ints, foods: Ints, paths: Ints, queue: Ints) -> None:
 
 
 @inlined
-def open_cell(field: Ints, foods: Ints, gone: int, paths: Ints, queue: Ints) -> None:
+def _open_cell(field: Ints, foods: Ints, gone: int, paths: Ints, queue: Ints) -> None:
     """Take the short cuts through the cell of a food that has gone."""
     row, column = natural(foods[gone, ROW]), natural(foods[gone, COLUMN])
     for food in range(len(paths)):

@@ -5,12 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from adhoclab.agents.boards import Opening
 from adhoclab.agents.pursuit.atlas import Atlas, gap, make_atlas
 from adhoclab.agents.types.guesses import Guesses, GuessFormat
-from adhoclab.sim.arrays import Bools, Floats, Ints
+from adhoclab.sim.arrays import Bools, Floats, Ints, Observations
 from adhoclab.sim.compiled import inlined, natural
 from adhoclab.sim.grid import AGENT, EMPTY, beside
 from adhoclab.sim.pursuit import rules
+from adhoclab.sim.pursuit.observation import observe
 from adhoclab.sim.pursuit.rules import ACTIONS, MOVES, Board, HiddenState
 from adhoclab.sim.rng import Stream, below
 
@@ -44,7 +46,7 @@ class PursuitScene(NamedTuple):
 
     def reset(self) -> None:
         rules.place(self.cells, self.hidden, self.present)
-        take_stock(self)
+        _take_stock(self)
 
     def scatter(self) -> None:
         """Each in turn goes to a uniform cell that is free."""
@@ -56,7 +58,7 @@ class PursuitScene(NamedTuple):
             while occupant[cell] != EMPTY:
                 cell = below(self.stream, len(occupant))
             self.cells[seat], occupant[cell] = cell, AGENT
-        take_stock(self)
+        _take_stock(self)
 
     def step(self, actions: Ints) -> float:
         task = self.team[0].task
@@ -83,6 +85,11 @@ class PursuitScene(NamedTuple):
             for other in range(len(self.bearings)):
                 team |= (other != seat) << nearest_side(self, other, 0)[0]
         return team * OFFSET_COUNT + _offset(self, seat)
+
+    def observe(
+        self, workspace: None, seats: Ints, actions: Ints, tasks: Floats, out: Observations
+    ) -> None:
+        observe(self.board.grid, self.cells, actions, seats, tasks, out)
 
     def copy(self) -> "PursuitScene":
         own = {name: getattr(self, name).copy() for name in ("cells", "bearings", "caught", "team")}
@@ -111,6 +118,14 @@ def make_scene(board: Board, cells: Ints, stream: Stream) -> PursuitScene:
     )
 
 
+def make_board(opening: Opening) -> tuple[PursuitScene, None]:
+    setup = opening.setup
+    board = rules.make_board(setup.size, setup.tasks)
+    cells = board.grid.cells(seat.position for seat in setup.seats)
+    scene = make_scene(board, cells, opening.rules_stream())
+    return scene._replace(cells=cells, team=opening.team(FORMAT), stream=opening.stream), None
+
+
 @inlined
 def _offset(scene: PursuitScene, seat: int) -> int:
     way = gap(scene.atlas, prey_of(scene), scene.cells[seat])
@@ -119,7 +134,7 @@ def _offset(scene: PursuitScene, seat: int) -> int:
 
 
 @inlined
-def take_stock(scene: PursuitScene) -> None:
+def _take_stock(scene: PursuitScene) -> None:
     task = scene.team[0].task
     scene.caught[0] = rules.is_caught(scene.board, scene.cells, scene.hidden.occupant, task)
     _take_bearings(scene)

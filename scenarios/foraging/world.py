@@ -1,6 +1,7 @@
 """The world `foraging`."""
 
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -18,19 +19,21 @@ class Foraging(ForagingScenario):
     setup_class = "adhoclab.sim.foraging.setup:ForagingSetup"
     model_class = "adhoclab.sim.foraging.model:ForagingModel"
     models = "adhoclab.agents.foraging.models:ForagingModels"
-    observer = "adhoclab.envs.worlds:ForagingObserver"
+    observer = "adhoclab.sim.foraging.observation:ForagingObserver"
+    boards = "adhoclab.agents.foraging.scene:make_board"
+    mesa_only = tuple(key for key in ForagingScenario.mesa_only if key != "adversary.count")
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:
         return names.LEARNERS, names.ESTIMATORS, names.ADVERSARIES, names.TYPES
 
     def build(self, seed: int) -> "Episode[Any]":
-        setup = self.draw(seed)  # first, so that an overfull board does not wait for Mesa
+        setup = self.draw_setup(seed)  # first, so that an overfull board does not wait for Mesa
         from adhoclab.scenarios.builder import build
 
         return build(self, setup, seed)
 
-    def draw(self, seed: int) -> "ForagingSetup":
+    def draw_setup(self, seed: int) -> "ForagingSetup":
         from adhoclab.scenarios.foraging.generator import generate
 
         return generate(self, seed)
@@ -53,6 +56,11 @@ class Foraging(ForagingScenario):
             (Role.ABSENT, Role.ADVERSARY): late_adversaries,
             (Role.TEAMMATE, Role.ADVERSARY): betrayals,
         }
+
+    def obstacles_to_boards(self, has_types: bool) -> Iterator[str]:
+        yield from super().obstacles_to_boards(has_types)
+        if self.learner.count and min(self.learner.radius, self.learner.angle) < 1:
+            yield "the learner has a view cone"
 
     def blanked(self, setup: Any) -> Any:
         return replace(setup, seats=(), items=())  # fog may hide even where they are

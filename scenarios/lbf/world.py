@@ -1,6 +1,7 @@
 """The world `lbf`, and how its episodes are drawn."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -26,7 +27,8 @@ class Lbf(LbfScenario):
     setup_class = "adhoclab.sim.lbf.setup:LbfSetup"
     model_class = "adhoclab.sim.lbf.model:LbfModel"
     models = "adhoclab.agents.lbf.models:LbfModels"
-    observer = "adhoclab.envs.worlds:LbfObserver"
+    observer = "adhoclab.sim.lbf.observation:LbfObserver"
+    boards = "adhoclab.agents.lbf.scene:make_board"
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:
@@ -44,7 +46,12 @@ class Lbf(LbfScenario):
     def build(self, seed: int) -> "Episode[Any]":
         from adhoclab.scenarios.builder import build
 
-        return build(self, self.draw(seed), seed)
+        return build(self, self.draw_setup(seed), seed)
+
+    def obstacles_to_boards(self, has_types: bool) -> Iterator[str]:
+        yield from super().obstacles_to_boards(has_types)
+        if has_types and self.reach < max(self.size) - 1:
+            yield "sight is limited, so undriven players need their memories"
 
     def blanked(self, setup: LbfSetup) -> LbfSetup:
         """Types are not told where things begin, since that may be out of sight."""
@@ -52,7 +59,7 @@ class Lbf(LbfScenario):
         blank = (replace(it, quantiles=(0.5,) * len(it.quantiles)) for it in seats)
         return replace(setup, seats=tuple(blank), items=())
 
-    def draw(self, seed: int) -> LbfSetup:
+    def draw_setup(self, seed: int) -> LbfSetup:
         from adhoclab.agents.lbf.habits import PRIORS
         from adhoclab.sim.rng import Purpose, generator
 

@@ -19,7 +19,7 @@ class Matrix(MatrixScenario):
     setup_class = "adhoclab.sim.matrix.setup:MatrixSetup"
     model_class = "adhoclab.sim.matrix.model:MatrixModel"
     models = "adhoclab.agents.world.models:WorldModels"
-    observer = "adhoclab.envs.worlds:MatrixObserver"
+    observer = "adhoclab.sim.matrix.observation:MatrixObserver"
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:

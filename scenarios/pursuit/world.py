@@ -18,7 +18,8 @@ class Pursuit(PursuitScenario):
     setup_class = "adhoclab.sim.pursuit.setup:PursuitSetup"
     model_class = "adhoclab.sim.pursuit.model:PursuitModel"
     models = "adhoclab.agents.pursuit.models:PursuitModels"
-    observer = "adhoclab.envs.worlds:PursuitObserver"
+    observer = "adhoclab.sim.pursuit.observation:PursuitObserver"
+    boards = "adhoclab.agents.pursuit.scene:make_board"
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:
@@ -27,9 +28,9 @@ class Pursuit(PursuitScenario):
     def build(self, seed: int) -> "Episode[Any]":
         from adhoclab.scenarios.builder import build
 
-        return build(self, self.draw(seed), seed)
+        return build(self, self.draw_setup(seed), seed)
 
-    def draw(self, seed: int) -> PursuitSetup:
+    def draw_setup(self, seed: int) -> PursuitSetup:
         from adhoclab.sim.rng import Purpose, generator
 
         return _draw(self, generator(seed, Purpose.ROSTER), generator(seed, Purpose.BOARD))

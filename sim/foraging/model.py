@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from adhoclab.sim.arrays import Fields, Floats, Ints, frozen, ints
+from adhoclab.sim.arrays import Fields, Floats, Ints, frozen
 from adhoclab.sim.foraging import rules
 from adhoclab.sim.foraging.setup import Forager, ForagingSetup, Parameters
-from adhoclab.sim.foraging.view import UNSEEN, ForagingView
+from adhoclab.sim.foraging.view import UNSEEN, ForagingView, opening_view
 from adhoclab.sim.frame import Role
-from adhoclab.sim.grid import AGENT, AWAY, EMPTY, Grid, Point, make_grid
+from adhoclab.sim.grid import AGENT, AWAY, EMPTY, Grid, Point
 from adhoclab.sim.player import fixed
 from adhoclab.sim.policy import NO_ACTION, Policy, Transition
 from adhoclab.sim.space import Collectable, GridEpisode, GridPlayer
@@ -71,18 +71,6 @@ class Food(Collectable):
             self.model.set_items(self.model.board.item_cells, weights)
 
 
-def opening(setup: ForagingSetup) -> ForagingView:
-    """The arrays of the opening position."""
-    grid = make_grid(setup.size, rules.OFFSETS, obstacles=setup.obstacles)
-    weights = np.array([item.weight for item in setup.items], float)
-    board = rules.make_board(grid, grid.cells(item.position for item in setup.items), weights)
-    cells = grid.cells(seat.position for seat in setup.seats)
-    cells[setup.seats_of(Role.ABSENT)] = AWAY
-    facing = ints([seat.facing for seat in setup.seats])
-    state = rules.make_state(board, cells, facing, np.ones(len(weights), bool))
-    return ForagingView.of(board, state)
-
-
 class ForagingModel(GridEpisode[ForagingView]):
     setup: ForagingSetup
     player_class = ForagingPlayer
@@ -91,7 +79,7 @@ class ForagingModel(GridEpisode[ForagingView]):
     def __init__(
         self, setup: ForagingSetup, policies: Sequence[Policy[ForagingView]], seed: int
     ) -> None:
-        start = opening(setup)
+        start = opening_view(setup)
         self.board, self.state = start.board, start.state.copy()
         self._items: Fields = {}
         learners = setup.seats_of(Role.LEARNER)

@@ -1,9 +1,64 @@
 """What a forager observes in the environments. docs/environments.md lists the fields."""
 
-from adhoclab.sim.arrays import NOTHING, Floats, Ints, Observations
-from adhoclab.sim.compiled import compiled, inlined, natural
-from adhoclab.sim.foraging.rules import Board, State
+from typing import Any
+
+import numpy as np
+
+from adhoclab.sim.arrays import NOTHING, Floats, Ints, Observations, frozen, ints
+from adhoclab.sim.compiled import compiled, inlined, natural, steady
+from adhoclab.sim.errors import BadInputError
+from adhoclab.sim.foraging.rules import Board, State, floor_of
+from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.grid import Grid, own_first
+from adhoclab.sim.observation import Field, Layout, Observer
+
+
+class ForagingObserver(Observer):
+    def __init__(self, opening: ForagingView) -> None:
+        super().__init__(opening)
+        self.obstacles = ints(np.flatnonzero(~floor_of(opening.board.grid)))
+        self.width = self.layout(heaviest=1).width
+
+    def describe(self, model: Any) -> Layout:
+        return self.layout(model.setup.heaviest)
+
+    def layout(self, heaviest: float) -> Layout:
+        grid = self.opening.board.grid
+        seats, items = len(self.opening.state.cells), len(self.opening.weights)
+        corner = grid.width - 1, grid.height - 1
+        return Layout(
+            positions=Field((seats, 2), NOTHING, corner),
+            facing=Field((seats,), NOTHING, 3),
+            actions=Field((seats,), NOTHING, 4),
+            lifted=Field((seats,), NOTHING, items - 1),
+            items=Field((items, 3), NOTHING, (*corner, heaviest)),
+            obstacles=Field((len(self.obstacles), 2), NOTHING, corner),
+            level=Field((), 0, 1),
+        )
+
+    def observe(self, view: ForagingView, actions: Ints, seats: Ints, told: Floats) -> Observations:
+        board, state = view.board, view.state
+        if view.seen is not None:  # a seated learner's view has guesses for what it cannot see
+            agents = view.seen[state.cells] & (state.cells >= 0)
+            state = state._replace(
+                cells=frozen(np.where(agents, state.cells, NOTHING)),
+                facing=frozen(np.where(agents, state.facing, NOTHING)),
+                present=frozen(state.present * view.seen[board.item_cells]),
+            )
+        out = np.empty((len(seats), self.width), np.float32)
+        steady(observe)(board, state, self.obstacles, actions, seats, told, out)
+        return out
+
+    def told(self, setup: Any, seat: int) -> float:
+        return float(setup.seats[seat].parameters.level)
+
+    def public(self, options: Any) -> float:
+        if not hasattr(options, "policy"):
+            raise BadInputError("a teammate observes its own level, so set informed = True")
+        return float(getattr(options, "level", 1))
+
+    def whole(self, model: Any) -> ForagingView:
+        return ForagingView.of(model.board, model.state)
 
 
 @compiled

@@ -4,10 +4,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
 import networkx as nx
-import numpy as np
 
 from adhoclab.sim.arrays import Ints
-from adhoclab.sim.foraging.rules import MOVES, OFFSETS
+from adhoclab.sim.foraging.rules import MOVES, OFFSETS, floor_of
 from adhoclab.sim.grid import EMPTY, Grid, make_grid
 
 Graph: TypeAlias = "nx.Graph[int]"
@@ -39,10 +38,7 @@ class Router(NamedTuple):
 
     @classmethod
     def on(cls, grid: Grid) -> "Router":
-        """A cell of the floor is entered from a side. An obstacle leads only to itself or out."""
-        stays = (grid.neighbours == grid.neighbours[:, MOVES:]).sum(axis=1)
-        is_floor = np.bincount(grid.neighbours.ravel()) > stays
-        return cls(grid, is_floor.tobytes())
+        return cls(grid, floor_of(grid).tobytes())
 
     def __deepcopy__(self, memo: Any) -> "Router":
         return self

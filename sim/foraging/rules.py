@@ -64,6 +64,13 @@ def make_board(grid: Grid, item_cells: Ints, weights: Floats) -> Board:
     return Board(grid, frozen(item_cells), frozen(x), frozen(y), frozen(weights))
 
 
+def floor_of(grid: Grid) -> Bools:
+    """A cell of the floor is entered from a side. An obstacle leads only to itself or out."""
+    stays = (grid.neighbours == grid.neighbours[:, MOVES:]).sum(axis=1)
+    is_floor: Bools = np.bincount(grid.neighbours.ravel()) > stays
+    return is_floor
+
+
 def make_state(board: Board, cells: Ints, facing: Ints, present: Bools) -> State:
     occupant = np.full(len(board.grid.x), EMPTY, np.int32)
     occupant[board.item_cells[present]] = np.flatnonzero(present)

@@ -6,7 +6,8 @@ from typing import Any, Self
 
 import numpy as np
 
-from adhoclab.sim.arrays import Bools, Floats, Ints, frozen, is_frozen
+from adhoclab.sim.arrays import Bools, Floats, Ints, frozen, ints, is_frozen
+from adhoclab.sim.foraging import rules
 from adhoclab.sim.foraging.rules import (
     LOAD,
     MOVES,
@@ -20,7 +21,8 @@ from adhoclab.sim.foraging.rules import (
     sees,
     squared_reach,
 )
-from adhoclab.sim.foraging.setup import Parameters
+from adhoclab.sim.foraging.setup import ForagingSetup, Parameters
+from adhoclab.sim.frame import Role
 from adhoclab.sim.grid import AWAY, EMPTY, Grid, Point, make_grid
 from adhoclab.sim.views import (
     CheckedView,
@@ -168,3 +170,15 @@ def _check_floor(cells: Ints, grid: Grid) -> None:
     if one_way.any():
         cell = cells[one_way.any(axis=1).argmax()]
         raise ValueError(f"cell {cell}, at ({grid.x[cell]}, {grid.y[cell]}), is an obstacle")
+
+
+def opening_view(setup: ForagingSetup) -> ForagingView:
+    """The arrays of the opening position."""
+    grid = make_grid(setup.size, rules.OFFSETS, obstacles=setup.obstacles)
+    weights = np.array([item.weight for item in setup.items], float)
+    board = rules.make_board(grid, grid.cells(item.position for item in setup.items), weights)
+    cells = grid.cells(seat.position for seat in setup.seats)
+    cells[setup.seats_of(Role.ABSENT)] = AWAY
+    facing = ints([seat.facing for seat in setup.seats])
+    state = rules.make_state(board, cells, facing, np.ones(len(weights), bool))
+    return ForagingView.of(board, state)

@@ -3,12 +3,43 @@
 The flat one has triples for the foods in sight, the observer, and the others.
 """
 
+from typing import Any
+
 import numpy as np
 
-from adhoclab.sim.arrays import Ints, Observations, frozen
+from adhoclab.sim.arrays import NOTHING, Floats, Ints, Observations, frozen
 from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.grid import Point, own_first
 from adhoclab.sim.lbf.rules import ABSENT, COLUMN, LEVEL, ROW, State
+from adhoclab.sim.lbf.setup import LIFTERS, TOP_LEVEL
+from adhoclab.sim.lbf.view import LbfView
+from adhoclab.sim.observation import Field, Layout, Observer
+
+
+class LbfObserver(Observer):
+    """lbforaging's own observation."""
+
+    def describe(self, model: Any) -> Layout:
+        setup = model.setup
+        top = max(TOP_LEVEL * LIFTERS, *(it.level for it in (*setup.seats, *setup.items)))
+        most = setup.size[1] - 1, setup.size[0] - 1, top
+        return Layout(
+            foods=Field((len(setup.items), 3), ABSENT, most),
+            players=Field((len(setup.seats), 3), ABSENT, most),
+        )
+
+    def observe(self, view: LbfView, actions: Ints, seats: Ints, told: Floats) -> Observations:
+        foods = max(self.opening.food_count, len(view.foods))
+        out = np.empty((len(seats), 3 * (foods + len(view.players))), np.float32)
+        observe(view.players, view.foods, self.opening.sight, seats, out)
+        return out
+
+    def told(self, setup: Any, seat: int) -> float:
+        return float(NOTHING)
+
+    def whole(self, model: Any) -> LbfView:
+        players, foods, field, _ = model.state
+        return LbfView.of(players, foods, np.zeros(field.shape, bool), 0, 0, 0, len(foods))
 
 
 def observations(state: State, sight: int) -> Observations:

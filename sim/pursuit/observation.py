@@ -1,9 +1,35 @@
 """What a predator observes in the environments. docs/environments.md lists the fields."""
 
-from adhoclab.sim.arrays import Floats, Ints, Observations
+from typing import Any
+
+import numpy as np
+
+from adhoclab.sim.arrays import NOTHING, Floats, Ints, Observations
 from adhoclab.sim.compiled import compiled, natural
 from adhoclab.sim.grid import Grid, own_first
+from adhoclab.sim.observation import Field, Layout, Observer
 from adhoclab.sim.pursuit.rules import gaps
+from adhoclab.sim.pursuit.view import PursuitView
+
+
+class PursuitObserver(Observer):
+    def __init__(self, opening: PursuitView) -> None:
+        super().__init__(opening)
+        size, seats = np.array(opening.size), len(opening.cells)
+        self.layout = Layout(
+            offsets=Field((seats - 1, 2), -((size - 1) // 2), size // 2),
+            actions=Field((seats,), NOTHING, 4),
+            task=Field((), NOTHING, len(opening.board.posts) - 1),
+        )
+        self.width = self.layout.width
+
+    def describe(self, model: Any) -> Layout:
+        return self.layout
+
+    def observe(self, view: PursuitView, actions: Ints, seats: Ints, told: Floats) -> Observations:
+        out = np.empty((len(seats), self.width), np.float32)
+        observe(view.board.grid, view.cells, actions, seats, told, out)
+        return out
 
 
 @compiled

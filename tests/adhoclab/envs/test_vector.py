@@ -3,6 +3,8 @@
 import copy
 import multiprocessing
 import pickle
+import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,8 +16,10 @@ import adhoclab
 from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.lbf.habits import PRIORS
 from adhoclab.envs import memory
+from adhoclab.envs.engines import CompiledEngine
 from adhoclab.envs.vector import SlowBoardsWarning
 from adhoclab.scenarios.lbf.names import HELD_OUT, MODELLED
+from adhoclab.scenarios.pursuit.world import Pursuit
 from adhoclab.sim.foraging.rules import OFFSETS, make_board
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.grid import make_grid
@@ -127,7 +131,7 @@ def test_foragers_choose_the_targets_that_they_do_in_the_mesa_model():
     for board in range(20):
         model, team = (
             adhoclab.model("foraging", board, overrides),
-            nth(env.engine.games, board).arena.team,
+            nth(env.engine.stack, board).scene.team,
         )
         for seat in model.setup.seats_of("teammate"):
             assert team[seat]["target"] == model.players[seat].policy.choose(model.views[seat])
@@ -139,16 +143,16 @@ def test_foragings_tables_follow_the_board_as_items_go_and_episodes_begin(size, 
     env = adhoclab.vector_env("foraging", 20, overrides, ALONE)
     env.reset(seed=0)
     play(env, 28)
-    arenas = [nth(env.engine.games, board).arena for board in range(20)]
-    assert any(arena.state.left < items for arena in arenas)
-    for arena in arenas:
-        grid = make_grid(size, OFFSETS, obstacles=map(arena.board.grid.point, arena.walls))
-        board = make_board(grid, arena.board.item_cells, arena.board.weights)
-        view = ForagingView(board, arena.state).checked()
-        assert is_same((board, view.state.occupant), (arena.board, arena.state.occupant))
-        for own, fresh in zip(arena.distances, Distances().to_items(view), strict=True):
+    boards = [nth(env.engine.stack, board) for board in range(20)]
+    assert any(board.scene.state.left < items for board in boards)
+    for scene, workspace, *_ in boards:
+        grid = make_grid(size, OFFSETS, obstacles=map(scene.board.grid.point, workspace.walls))
+        board = make_board(grid, scene.board.item_cells, scene.board.weights)
+        view = ForagingView(board, scene.state).checked()
+        assert is_same((board, view.state.occupant), (scene.board, scene.state.occupant))
+        for own, fresh in zip(scene.distances, Distances().to_items(view), strict=True):
             assert np.array_equal(
-                *(np.delete(it[view.present], arena.walls, 1) for it in (own, fresh))
+                *(np.delete(it[view.present], workspace.walls, 1) for it in (own, fresh))
             )
 
 
@@ -159,7 +163,7 @@ def test_lbf_draws_types_and_habits_anew_by_their_odds():
     drawn = []
     for _ in range(40):
         play(env, 1)
-        drawn.append(nth(env.engine.games, np.s_[:]).arena.team[:, 0].copy())
+        drawn.append(nth(env.engine.stack, np.s_[:]).scene.team[:, 0].copy())
     drawn = np.concatenate(drawn)
     assert np.mean(drawn["kind"] == env.engine.recipe.kinds["rows"]) == pytest.approx(
         0.75, abs=0.03
@@ -212,6 +216,20 @@ def test_what_cannot_be_compiled_is_named_and_played_by_mesa(scenario, overrides
     assert truncated.all()
     assert np.array_equal(info["final_obs"][1, 0], last)
     assert not env.step([[0], [1]])[3].any()
+
+
+class Same(Pursuit):
+    pass
+
+
+def test_a_subclass_of_a_built_in_world_has_its_compiled_boards(monkeypatch):
+    monkeypatch.setitem(sys.modules, "same", SimpleNamespace(Same=Same))
+    ours, theirs = (
+        adhoclab.vector_env({"world": world}, 2, None, ALONE) for world in ("pursuit", "same:Same")
+    )
+    assert type(theirs.engine) is CompiledEngine
+    assert np.array_equal(ours.reset(seed=1)[0], theirs.reset(seed=1)[0])
+    assert np.array_equal(ours.step([[0], [1]])[0], theirs.step([[0], [1]])[0])
 
 
 @pytest.mark.parametrize("mode", ["NextStep", "SameStep"])

@@ -60,7 +60,7 @@ def test_at_an_edge_players_are_seen_further_than_food():
 def test_boards_hold_every_food_apart_and_off_the_border(task):
     scenario = load_lbf(f"Foraging-{task}-v3")
     for seed in range(30):
-        state = opening(scenario.draw(seed))
+        state = opening(scenario.draw_setup(seed))
         players, foods = state.players.tolist(), state.foods.tolist()
         assert len({(y, x) for y, x, _ in players + foods}) == len(players + foods)
         inner = np.argwhere(state.field[1:-1, 1:-1] >= 0) + 1

@@ -5,11 +5,9 @@ from abc import ABC, abstractmethod
 from typing import Any, NamedTuple
 
 import numpy as np
-from gymnasium.spaces import Box
 from numpy.typing import ArrayLike
 
 from adhoclab.sim.arrays import NOTHING, Floats, Ints, Observations
-from adhoclab.sim.episode import Episode
 from adhoclab.sim.frame import Role
 
 
@@ -22,7 +20,13 @@ class Field(NamedTuple):
 class Layout(dict[str, Field]):
     """The fields of an array, in order."""
 
+    @property
+    def width(self) -> int:
+        return sum(math.prod(field.shape) for field in self.values())
+
     def space(self) -> Any:
+        from gymnasium.spaces import Box  # which only the environments need
+
         low, high = (
             np.concatenate(
                 [np.broadcast_to(getattr(field, end), field.shape) for field in self.values()],
@@ -49,7 +53,7 @@ class Observer(ABC):
         self.opening = opening
 
     @abstractmethod
-    def describe(self, model: Episode[Any]) -> Layout:
+    def describe(self, model: Any) -> Layout:
         """The fields, which are the same in every episode of a scenario."""
 
     @abstractmethod
