@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from adhoclab.sim.policy import Briefing as Briefing
     from adhoclab.sim.policy import Policy as Policy
     from adhoclab.sim.policy import Transition as Transition
+    from adhoclab.standalone import agent as agent
 
 __version__ = "0.3.0"
 
@@ -51,6 +52,7 @@ _MODULES = {
     "Transition": "adhoclab.sim.policy",
     "Walker": "adhoclab.agents.foraging.walkers",
     "World": "adhoclab.scenarios.world",
+    "agent": "adhoclab.standalone",
     "batch": "adhoclab.experiments.api",
     "conform": "adhoclab.conformance",
     "gym_env": "adhoclab.rl",

@@ -154,6 +154,7 @@ class Scenario(Section):
     model_class: ClassVar[str]  # the Mesa model
     models: ClassVar[str]  # what it tells estimators and planners
     observer: ClassVar[str]  # what the RL environments observe
+    agent_class: ClassVar[str] = "adhoclab.standalone:Agent"  # its learner, in another's loop
     boards: ClassVar[str | None] = None  # makes a compiled board: see agents/boards.py
     mesa_only: ClassVar[tuple[str, ...]] = (  # settings that compiled boards cannot follow
         *("map", "changes", "adversary.count"),

@@ -47,6 +47,7 @@ class World(Scenario, Game):
     setup_class = "adhoclab.sim.world.setup:WorldSetup"
     models = "adhoclab.agents.world.models:WorldModels"
     observer = "adhoclab.envs.plain:PlainObserver"
+    agent_class = "adhoclab.standalone:WorldAgent"
     rules_class: ClassVar[str] = "adhoclab.sim.world.rules:Rules"
 
     actions: ClassVar[tuple[str, ...] | Mapping[str, tuple[str, ...]]]  # or by role

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from adhoclab.sim.arrays import NOTHING, Floats, Ints, Observations
 from adhoclab.sim.frame import Role
+from adhoclab.sim.policy import Briefing
 
 
 class Field(NamedTuple):
@@ -60,14 +61,30 @@ class Observer(ABC):
     def observe(self, view: Any, actions: Ints, seats: Ints, told: Floats) -> Observations:
         """A row for each of these seats, given the last actions and what each is `told`."""
 
-    def told(self, setup: Any, seat: int) -> float:
-        """What a seat alone observes: by default the true task, if it is a teammate."""
+    def for_seat(self, model: Any, seat: int) -> "Observer":
+        """The observer of one seat, whose views may have a form of their own."""
+        return self
+
+    def told(self, setup: Any, seat: int) -> Any:
+        """The last numbers, which a seat alone observes: by default a teammate's true task."""
         return float(setup.task if setup.seats[seat].role == Role.TEAMMATE else NOTHING)
 
     def public(self, options: Any) -> float:
         """What a learner is told, from its own table of the scenario."""
         return float(NOTHING)
 
+    def briefed(self, briefing: Briefing[Any]) -> Any:
+        """What stands in for `told`, for a policy that is not informed."""
+        return self.public(briefing.options)
+
     def whole(self, model: Any) -> Any:
         """A view from which nothing is out of sight."""
         return model.views[0]
+
+    def is_all_public(self, model: Any) -> bool:
+        """Whether every seat has the same view, and sees every action."""
+        return all(view is model.views[0] for view in model.views)
+
+    def has_masks(self, model: Any) -> bool:
+        """Whether an action can be illegal."""
+        return False

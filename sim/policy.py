@@ -23,6 +23,10 @@ View = TypeVar("View")
 Options = TypeVar("Options", covariant=True)
 
 
+class IllegalActionError(ValueError):
+    """An agent chose an action that it has, but may not take now."""
+
+
 @dataclass
 class Effort:
     """What an agent's thinking has cost so far."""
@@ -75,6 +79,7 @@ class Transition(Generic[View]):
     actions: Ints  # [seat]
     after: View
     reward: float | None  # None where the world keeps it from this agent
+    hides_actions: bool = False  # so that NO_ACTION does not show a seat to be empty
 
 
 class Moment(NamedTuple):
@@ -160,7 +165,7 @@ class Policy(Observer[View], ABC):
         if len(legal) == count:
             return chances
         if not (total := sum(chances[action] for action in legal)):
-            raise ValueError(
+            raise IllegalActionError(
                 f"{name}.probabilities() gives no chance to a legal action, of {legal}"
             )
         return [chance / total * (action in legal) for action, chance in enumerate(chances)]
@@ -184,8 +189,15 @@ def valid_action(action: int, count: int, player: int | str) -> int:
 
 def legal_action(action: int, legal: Sequence[int], name: str) -> int:
     if action not in legal:
-        raise ValueError(f"{name} played {action}, but the legal actions are now {list(legal)}")
+        raise IllegalActionError(
+            f"{name} played {action}, but the legal actions are now {list(legal)}"
+        )
     return action
+
+
+def legal_or_first(action: int, legal: Sequence[int]) -> int:
+    """What is played for an agent that ignores its mask, in training and afterwards alike."""
+    return action if action in legal else legal[0]
 
 
 def valid_probabilities(chances: ArrayLike, count: int, name: str) -> list[float]:

@@ -18,11 +18,14 @@ from adhoclab.sim.arrays import NOTHING, Ints, Observations, frozen_ints, ints
 from adhoclab.sim.errors import BadInputError, fold, unknown
 from adhoclab.sim.frame import Frame, Role, Setup
 from adhoclab.sim.observation import Field, Layout, Observer
-from adhoclab.sim.policy import Transition, Truth
+from adhoclab.sim.policy import Transition, Truth, legal_or_first, valid_action
 from adhoclab.viz import require_pygame_ce
 
 if TYPE_CHECKING:
     from adhoclab.viz.monitor import Monitor, Screen
+
+Rows = Observations | list[Observations]  # one for each driven seat; their lengths may differ
+Masks = NDArray[np.int8]  # [..., action]: 1 where it is legal
 
 SIGNS = {Role.LEARNER: 1, Role.TEAMMATE: 1, Role.ADVERSARY: -1}  # of the team's reward
 _MAX_DRAWS = 100  # of an episode that is not over before it starts
@@ -103,12 +106,10 @@ class Driver(Rendering):
         self._seat(0)
         if not any(self.signs):
             raise BadInputError(f"the scenario has no {' or '.join(self.roles) or 'seat'} to drive")
-        self.layout = self.observer.describe(self.model)
+        self.layouts: list[Layout] = [observer.describe(self.model) for observer in self._observers]
+        self.layout: Layout = self.layouts[0]
+        self.has_masks = self.observer.has_masks(self.model)
         self.action_counts = [self.model.setup.action_count(seat) for seat in self.seats]
-
-    def unpack(self, observation: Observations) -> dict[str, Observations]:
-        """The named fields of an observation, or of a batch of them."""
-        return self.layout.unpack(observation)
 
     def seats_for(self, setup: Setup) -> list[int]:
         """Those that have its roles. An empty one is kept for a teammate who may come."""
@@ -118,7 +119,7 @@ class Driver(Rendering):
     def pictured(self) -> tuple[Setup, Frame]:
         return self.model.setup, self.model.frame()
 
-    def begin(self, seed: int | None, rng: np.random.Generator) -> Observations:
+    def begin(self, seed: int | None, rng: np.random.Generator) -> Rows:
         """Start the episode that `adhoclab run` plays for this seed, or for one that is drawn."""
         for _ in range(_MAX_DRAWS):
             self._seat(int(rng.integers(2**63)) if seed is None else seed)
@@ -130,7 +131,7 @@ class Driver(Rendering):
         self.show_start()
         return self._observe(None)
 
-    def advance(self, actions: Sequence[int]) -> tuple[Observations, float, bool, bool]:
+    def advance(self, actions: Sequence[int]) -> tuple[Rows, float, bool, bool]:
         """The observations, the team's reward, and whether it terminated or was truncated.
 
         There is an action for each of `seats`, which is ignored where its sign is 0.
@@ -141,7 +142,7 @@ class Driver(Rendering):
         self._follow_team()  # the caller may have edited the model
         for seat, sign, action in zip(self.seats, self.signs, actions, strict=True):
             if sign:
-                model.choose(seat, action)
+                model.choose(seat, self._playable(seat, action) if self.has_masks else action)
         before, earned = model.views, model.reward
         model.step()
         self._follow_team()
@@ -149,15 +150,27 @@ class Driver(Rendering):
         ends = model.finished, not (model.running or model.finished)
         return self._observe(before), float(model.reward - earned), *ends
 
+    def action_mask(self, seat: int) -> Masks:
+        mask = np.zeros(self.model.setup.action_count(seat), np.int8)
+        mask[list(self.model.legal_actions(seat))] = 1
+        return mask
+
+    def mask_info(self, place: int) -> dict[str, Any]:
+        """The `info` of one of `seats`, before the end."""
+        return {"action_mask": self.action_mask(self.seats[place])} if self.has_masks else {}
+
     def results(self) -> dict[str, Any]:
         """Those of an episode that is over, without the timings, which no seed repeats."""
         results = {} if self.model.running else self.model.result()
         return {key: value for key, value in results.items() if not key.endswith("_seconds")}
 
     def state_layout(self) -> Layout:
-        last = list(self.layout.values())[-1]  # which is where a seat is told anything
-        told = Field((len(self.model.players),), NOTHING, max(np.max(last.high), 0))
-        return Layout(self.layout, told=told, elapsed=Field((), 0, self.model.setup.max_steps))
+        model = self.model
+        layout = type(self.observer)(self.observer.whole(model)).describe(model)
+        count, space = np.size(self._told[0]), layout.space()
+        low, high = np.minimum(space.low[-count:], NOTHING), np.maximum(space.high[-count:], 0)
+        told = Field((len(model.players), count), low, high)
+        return Layout(layout, _told=told, _elapsed=Field((), 0, model.setup.max_steps))
 
     def whole_state(self) -> Observations:
         """The first agent's observation with nothing out of sight, and all that any is told."""
@@ -171,21 +184,21 @@ class Driver(Rendering):
         )
         return np.concatenate((seen[0], told, model.elapsed), axis=None, dtype=np.float32)
 
-    def _observe(self, before: Sequence[Any] | None) -> Observations:
+    def _playable(self, seat: int, action: int) -> int:
+        """Both libraries let a caller ignore the mask, so an illegal action is no error here."""
+        action = valid_action(action, self.model.setup.action_count(seat), seat)
+        return legal_or_first(action, self.model.legal_actions(seat))
+
+    def _observe(self, before: Sequence[Any] | None) -> Rows:
         model, views, actions = self.model, self.model.views, self._actions()
-        if all(view is views[0] for view in views):  # so nobody's sight is limited
+        if self.observer.is_all_public(model):
             return self.observer.observe(views[0], actions, self._places, self._told)
         rows = []
-        for place, seat in enumerate(self.seats):
+        for observer, seat, told in zip(self._observers, self.seats, self._told, strict=True):
             step = before and Transition(before[seat], actions, views[seat], None)
-            seen, own = (
-                model.witness(seat, step).actions if step else actions,
-                slice(place, place + 1),
-            )
-            rows.append(
-                self.observer.observe(views[seat], seen, self._places[own], self._told[own])
-            )
-        return np.concatenate(rows)
+            seen = model.witness(seat, step).actions if step else actions
+            rows.append(observer.observe(views[seat], seen, ints([seat]), told[None])[0])
+        return rows
 
     def _actions(self) -> Ints:
         model = self.model
@@ -199,6 +212,7 @@ class Driver(Rendering):
             if player.seat in self.seats:  # nothing need follow the episode on its behalf
                 player.policy = Random(player.policy.briefing)
         self.observer: Observer = resolved(self.scenario.observer)(self.model.views[0])
+        self._observers = [self.observer.for_seat(self.model, seat) for seat in self.seats]
         self._places = ints(self.seats)
         self.signs = [0] * len(self.seats)  # what the team's reward is worth in each of `seats`
         self._team: Setup | None = None

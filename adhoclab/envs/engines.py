@@ -12,10 +12,10 @@ from typing import Any
 import numpy as np
 
 from adhoclab.agents.boards import Actions, Boards, observe_all, play_all, start_all
-from adhoclab.envs.driver import Driver
+from adhoclab.envs.driver import Driver, Masks
 from adhoclab.envs.memory import bytes_kept_by, check_memory
 from adhoclab.envs.recipes import Recipe
-from adhoclab.sim.arrays import Bools, Floats, Observations
+from adhoclab.sim.arrays import NOTHING, Bools, Floats, Observations
 from adhoclab.sim.compiled import bound
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.rng import stream_from
@@ -45,6 +45,10 @@ class Engine(ABC):
     @abstractmethod
     def observe(self, boards: Boards, out: Observations) -> None:
         """Fill a row of `out` for each of these."""
+
+    def mark_legal(self, out: Masks) -> None:
+        """Set [board, agent, action] to 1 where it is legal, in a world where not all are."""
+        raise NotImplementedError
 
     def close(self) -> None:  # noqa: B027  (only threads need closing)
         """Let go of what it holds."""
@@ -141,8 +145,15 @@ class MesaEngine(Engine):
             self.seen[board], rewards[board], finished[board], _ = step
 
     def observe(self, boards: Boards, out: Observations) -> None:
+        out[:] = NOTHING  # which pads the shorter views
         for row, board in enumerate(boards):
-            out[row] = self.seen[board]
+            for slot, seen in enumerate(self.seen[board]):
+                out[row, slot, : len(seen)] = seen
+
+    def mark_legal(self, out: Masks) -> None:
+        for board, driver in enumerate(self.drivers):
+            for slot, seat in enumerate(driver.seats):
+                out[board, slot, list(driver.model.legal_actions(seat))] = 1
 
 
 def _observing_bytes(driver: Driver) -> int:

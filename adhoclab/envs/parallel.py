@@ -9,10 +9,12 @@ from gymnasium.spaces import Discrete, Space
 from pettingzoo import ParallelEnv  # type: ignore[import-untyped]
 
 from adhoclab.envs.driver import Driver, seats_in_order
+from adhoclab.envs.layouts import unpacked
 from adhoclab.scenarios.loading import Overrides, Source
 from adhoclab.sim.arrays import Observations
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.frame import Role, Setup
+from adhoclab.sim.observation import Layout
 
 MAX_POSSIBLE_AGENTS = 100_000
 
@@ -37,15 +39,17 @@ class TeamEnv(Driver, ParallelEnv):  # type: ignore[misc]
         self.agents: list[str] = []
         self.possible_agents: list[str] = []
         self.action_spaces: dict[str, Discrete[np.int64]] = {}
+        self.observation_spaces: dict[str, Space[Observations]] = {}
+        self._layout_of: dict[str, Layout] = {}
+        spaces = [layout.space() for layout in self.layouts]
         for role, count in self._most_agents().items():
-            # A role that nobody has at first is taken up in some other seat.
-            seat = (self.model.setup.seats_of(role) or self.seats)[0]
+            places = self._places_of(role)
             for number in range(count):
-                name = f"{role}_{number}"
+                name, place = f"{role}_{number}", places[number % len(places)]
                 self.possible_agents.append(name)
-                self.action_spaces[name] = Discrete(self.model.setup.action_count(seat))
-        space: Space[Observations] = self.layout.space()
-        self.observation_spaces = dict.fromkeys(self.possible_agents, space)
+                self.action_spaces[name] = Discrete(self.action_counts[place])
+                self.observation_spaces[name] = spaces[place]
+                self._layout_of[name] = self.layouts[place]
         self.state_space = self.state_layout().space()
         self._rng: np.random.Generator | None = None  # until it is seeded, so that copies differ
 
@@ -53,6 +57,12 @@ class TeamEnv(Driver, ParallelEnv):  # type: ignore[misc]
         """In a team that changes, a driven agent may turn up in any seat."""
         others = [role for role in Role if role not in self.roles] if setup.is_open else []
         return seats_in_order(setup, [*self.roles, *others])
+
+    def unpack(
+        self, observation: Observations, agent: str | None = None
+    ) -> dict[str, Observations]:
+        """The named fields of an observation, or of a batch of them."""
+        return unpacked(observation, self._layout_of, agent)
 
     def state(self) -> Observations:
         return self.whole_state()
@@ -73,7 +83,7 @@ class TeamEnv(Driver, ParallelEnv):  # type: ignore[misc]
         self._named: Counter[Role] = Counter()
         self._update_agents()
         seen = {name: observations[place] for place, name in self._names.items()}
-        return seen, {name: {} for name in seen}
+        return seen, {name: self.mask_info(place) for place, name in self._names.items()}
 
     def step(
         self, actions: Mapping[str, Any]
@@ -97,7 +107,7 @@ class TeamEnv(Driver, ParallelEnv):  # type: ignore[misc]
             rewards[name] = signs[place] * (reward - self.step_cost)  # by its role as it acted
             terminations[name] = terminated or has_left
             truncations[name] = truncated and not has_left
-            infos[name] = results.copy()
+            infos[name] = results | self.mask_info(place)
             if self.signs[place] == -signs[place]:
                 infos[name]["betrays"] = True
         self._update_agents()
@@ -110,7 +120,7 @@ class TeamEnv(Driver, ParallelEnv):  # type: ignore[misc]
                 seen[name] = observations[place]
                 rewards[name] = 0.0
                 terminations[name] = truncations[name] = False
-                infos[name] = {}
+                infos[name] = self.mask_info(place)
         return seen, rewards, terminations, truncations, infos
 
     def _update_agents(self) -> None:
@@ -126,6 +136,12 @@ class TeamEnv(Driver, ParallelEnv):  # type: ignore[misc]
         role = self.model.setup.seats[seat].role
         self._named[role] += 1
         return f"{role}_{self._named[role] - 1}"
+
+    def _places_of(self, role: Role) -> list[int]:
+        """In `seats`. A role that nobody has at first is taken up in a teammate's seat."""
+        roles = [self.model.setup.seats[seat].role for seat in self.seats]
+        own = [place for place, it in enumerate(roles) if it == role]
+        return own or [place for place, it in enumerate(roles) if it != Role.LEARNER]
 
     def _most_agents(self) -> dict[Role, int]:
         """For each driven role, how many names an episode can need."""

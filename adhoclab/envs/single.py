@@ -7,7 +7,7 @@ import gymnasium
 from gymnasium.envs.registration import EnvSpec
 
 from adhoclab.envs import ENTRY_POINT
-from adhoclab.envs.driver import Driver
+from adhoclab.envs.driver import Driver, Masks
 from adhoclab.scenarios.loading import Overrides, Source
 from adhoclab.sim.arrays import Observations
 from adhoclab.sim.frame import Role
@@ -43,8 +43,18 @@ class LearnerEnv(Driver, gymnasium.Env[Observations, Any]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
         super().reset(seed=seed)
-        return self.begin(seed, self.np_random)[0], {}
+        observations = self.begin(seed, self.np_random)
+        return observations[0], self.mask_info(0)
 
     def step(self, action: Any) -> tuple[Observations, float, bool, bool, dict[str, Any]]:
         observations, reward, terminated, truncated = self.advance([action])
-        return observations[0], reward - self.step_cost, terminated, truncated, self.results()
+        info = self.results() | self.mask_info(0)
+        return observations[0], reward - self.step_cost, terminated, truncated, info
+
+    def action_masks(self) -> Masks:
+        """The mask of the next action, under the name that sb3-contrib's MaskablePPO asks for."""
+        return self.action_mask(self.seats[0])
+
+    def unpack(self, observation: Observations) -> dict[str, Observations]:
+        """The named fields of an observation, or of a batch of them."""
+        return self.layout.unpack(observation)

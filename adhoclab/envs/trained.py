@@ -8,11 +8,12 @@ from typing import Any, Self
 from zipfile import BadZipFile
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adhoclab.scenarios.catalogue import resolved
 from adhoclab.sim.arrays import NOTHING, Observations, frozen_ints, ints
 from adhoclab.sim.errors import BadInputError
-from adhoclab.sim.policy import Briefing, Policy, Transition, Truth, valid_action
+from adhoclab.sim.policy import Briefing, Policy, Transition, Truth, legal_or_first, valid_action
 from adhoclab.sim.views import CheckedView
 
 
@@ -57,9 +58,14 @@ class Trained(Policy[Any]):
             raise BadInputError(f"{type(self).__name__} needs the option checkpoint, a file's path")
         return self._network.value
 
+    @property
+    def action_mask(self) -> NDArray[np.int8]:
+        """What the environments give as `info["action_mask"]`."""
+        return np.isin(np.arange(self.briefing.actions), self.briefing.legal).astype(np.int8)
+
     def start(self, view: Any) -> None:
-        observer, options = resolved(self.briefing.world.observer)(view), self.briefing.options
-        told = observer.told(self._setup, self.seat) if self._setup else observer.public(options)
+        observer, setup = resolved(self.briefing.world.observer)(view), self._setup
+        told = observer.told(setup, self.seat) if setup else observer.briefed(self.briefing)
         self._given = _Shared((observer, ints([self.seat]), np.array([told])))
         self._actions = _Shared(frozen_ints([NOTHING] * self.briefing.seats))
 
@@ -73,7 +79,7 @@ class Trained(Policy[Any]):
         if np.ndim(response):
             return response
         action = valid_action(response, self.briefing.actions, type(self).__name__)
-        return np.arange(self.briefing.actions) == action
+        return np.arange(self.briefing.actions) == legal_or_first(action, self.briefing.legal)
 
 
 def _opened(kind: type[Trained], name: Any) -> _Shared:

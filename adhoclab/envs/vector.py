@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from adhoclab.agents.boards import Actions, Boards
 from adhoclab.api import checked_seed
-from adhoclab.envs.driver import Driver
+from adhoclab.envs.driver import Driver, Masks
 from adhoclab.envs.engines import CompiledEngine, Engine, MesaEngine
+from adhoclab.envs.layouts import are_alike, padded_space, unpacked
 from adhoclab.envs.recipes import UncompilableError
 from adhoclab.scenarios.loading import Overrides, Source
 from adhoclab.sim.arrays import Bools, Floats, Observations
@@ -43,10 +44,11 @@ class ManyBoards:
                 )
         self.num_envs = int(count)
         self.metadata: dict[str, Any] = {"autoreset_mode": mode}
-        self.scenario, self.agents, self.unpack = driver.scenario, _names(driver), driver.unpack
-        self._action_counts = driver.action_counts
+        self.scenario, self.agents = driver.scenario, _names(driver)
+        self._layouts = dict(zip(self.agents, driver.layouts, strict=True))
+        self._action_counts, self._has_masks = driver.action_counts, driver.has_masks
         self.max_steps = driver.model.setup.max_steps
-        self._shape = self.num_envs, len(self.agents), *driver.layout.space().shape
+        self._shape = self.num_envs, len(self.agents), max(it.width for it in driver.layouts)
         self._all, self._has_begun = np.arange(count), False
         self._np_random: np.random.Generator | None = None  # until it is used, so copies differ
         self.engine = _engine_for(driver, self.num_envs, int(threads))
@@ -55,6 +57,20 @@ class ManyBoards:
     @property
     def is_compiled(self) -> bool:
         return isinstance(self.engine, CompiledEngine)
+
+    def unpack(
+        self, observation: Observations, agent: str | None = None
+    ) -> dict[str, Observations]:
+        """The named fields of a batch of observations. Where views differ, of one agent's."""
+        if agent is None and not are_alike(self._layouts.values()):
+            raise ValueError("the agents' views differ, so unpack one agent's, and give its name")
+        return unpacked(observation, self._layouts, agent)
+
+    def _masks(self) -> Masks:
+        """[board, agent, action]"""
+        masks = np.zeros((*self._shape[:2], max(self._action_counts)), np.int8)
+        self.engine.mark_legal(masks)
+        return masks
 
     def _set_spaces(self, observation: spaces.Space[Any], action: spaces.Space[Any]) -> None:
         self.single_observation_space, self.single_action_space = observation, action
@@ -128,13 +144,13 @@ class TeamBoards(ManyBoards):
     ) -> None:
         driver = Driver(scenario, overrides, None, roles, step_cost)
         super().__init__(driver, count, threads, AutoresetMode.SAME_STEP)
-        observation = batch_space(driver.layout.space(), len(self.agents))
-        self._set_spaces(observation, spaces.MultiDiscrete(driver.action_counts))
+        self._set_spaces(padded_space(driver.layouts), spaces.MultiDiscrete(driver.action_counts))
 
     def reset(
         self, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observations, Info]:
-        return self._begin(seed, options), {}
+        observations = self._begin(seed, options)
+        return observations, self._mask_info()
 
     def step(self, actions: ArrayLike) -> tuple[Observations, Floats, Bools, Bools, Info]:
         given = self._checked(actions, self._shape[:2])
@@ -146,10 +162,13 @@ class TeamBoards(ManyBoards):
             "reward": self._tally.final_earned[: len(ended)].copy(),
         }
         self._restart(ended)
-        return self._observe(self._all), rewards, terminated, truncated, info
+        return self._observe(self._all), rewards, terminated, truncated, info | self._mask_info()
 
     def close(self) -> None:
         self.engine.close()
+
+    def _mask_info(self) -> Info:
+        return {"action_mask": self._masks()} if self._has_masks else {}
 
 
 class LearnerBoards(ManyBoards, VectorEnv[Any, Any, Any]):
@@ -182,7 +201,8 @@ class LearnerBoards(ManyBoards, VectorEnv[Any, Any, Any]):
         self, *, seed: int | None = None, options: Info | None = None
     ) -> tuple[Observations, Info]:
         self._paused[:] = False
-        return self._begin(seed, options)[:, 0], {}
+        observations = self._begin(seed, options)
+        return observations[:, 0], self._mask_info()
 
     def step(self, actions: ArrayLike) -> tuple[Observations, Floats, Bools, Bools, Info]:
         given, paused = self._checked(actions, self._shape[:1]), self._paused
@@ -202,7 +222,13 @@ class LearnerBoards(ManyBoards, VectorEnv[Any, Any, Any]):
                 final[board] = seen[0]
             info = _masked(ended, final_obs=final, final_info=info)
             self._restart(boards)
+        info |= self._mask_info()
         return self._observe(self._all)[:, 0], rewards[:, 0], terminated, truncated, info
+
+    def _mask_info(self) -> Info:
+        if not self._has_masks:
+            return {}
+        return _masked(np.ones(self.num_envs, bool), action_mask=self._masks()[:, 0])
 
 
 def _engine_for(driver: Driver, count: int, threads: int) -> Engine:

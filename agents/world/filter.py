@@ -40,10 +40,7 @@ class Filter:
         self.tasks = normalised(np.array(known.tasks))
         self.budget = max(known.particles, len(self.tasks))
         self.noise, self.betrayal, self.switching = known.noise, known.betrayal, known.switching
-        world, adversaries = self.rules.world, known.adversaries
-        self.sees_vacancies = bool(world.sees_actions and world.empty_seat_action)
-        if not self.sees_vacancies:  # so that a newcomer looks like a switch
-            self.switching = min(self.switching + known.turnover, 1)
+        self.turnover, adversaries = known.turnover, known.adversaries
         self.has_adversaries = bool(adversaries or self.betrayal)
         self.adversaries = None if self.betrayal else adversaries  # if their number is known
         self.newcomer = strangers.prior(0, self.has_adversaries)
@@ -51,10 +48,6 @@ class Filter:
         prior = strangers.prior(suspicion, self.has_adversaries)
         self.belief = self._opening(view, np.tile(prior, (len(strangers.seats), 1, 1)))
         self.last = self.belief  # before the last step
-
-    def vacancies(self, transition: Transition[State]) -> list[int]:
-        seats = self.strangers.seats if self.sees_vacancies else ()
-        return [seat for seat in seats if transition.actions[seat] == NO_ACTION]
 
     def on_its_turn(self, legal: Sequence[int] | None) -> Population:
         """The belief, given that the episode goes on and that these are its legal actions."""
@@ -171,7 +164,7 @@ class Filter:
         rules, seats, state = self.rules, self.strangers.seats, particle.state
         legal = [rules.legal(state, seat) for seat in range(len(step.actions))]
         guessed = dict(zip(seats, usual, strict=True))
-        guessed |= dict.fromkeys(self.vacancies(step), rules.idle_action)
+        guessed |= dict.fromkeys(self.strangers.vacancies(step), rules.idle_action)
         joint = [
             seen if seen in legal[seat] else guessed.get(seat, legal[seat][0])
             for seat, seen in enumerate(step.actions.tolist())
@@ -189,7 +182,7 @@ class Filter:
         self, old: Population, chances: Floats, step: Transition[State]
     ) -> Iterator[Branch]:
         """The joint actions that may have been played: all of them, or else a sample."""
-        vacant, seen, rules = self.vacancies(step), step.actions.tolist(), self.rules
+        vacant, seen, rules = self.strangers.vacancies(step), step.actions.tolist(), self.rules
         for parent, (particle, weight) in enumerate(zip(old.particles, old.weights, strict=True)):
             odds = dict(zip(self.strangers.seats, chances[parent].tolist(), strict=True))
             options = []
@@ -239,15 +232,18 @@ class Filter:
     def _changed(self, odds: Floats, step: Transition[State]) -> Floats:
         """Allow for the agents that may have switched, betrayed the team or left."""
         honest = odds[:, :, conduct.HONEST]
-        if self.switching:
+        switching = self.switching
+        if step.hides_actions:  # so that a newcomer looks like a switch
+            switching = min(switching + self.turnover, 1)
+        if switching:
             fresh = honest.sum(axis=(2, 3), keepdims=True) * self.newcomer[conduct.HONEST]
-            honest += self.switching * (fresh - honest)
+            honest += switching * (fresh - honest)
         if self.betrayal:
             ways = normalised(conduct.prior(1, True)[conduct.ADVERSARIAL])[:, None]
             share = self.betrayal * honest.sum(axis=(2, 3), keepdims=True) / odds.shape[3]
             odds[:, :, conduct.ADVERSARIAL] += share * ways
             honest *= 1 - self.betrayal
-        for seat in self.vacancies(step):
+        for seat in self.strangers.vacancies(step):
             odds[:, self.strangers.seats.index(seat)] = self.newcomer
         return odds
 

@@ -1,6 +1,8 @@
 """What a `World` tells the estimators and planners that know no world."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -18,7 +20,7 @@ from adhoclab.agents.world.population import Particle, Population
 from adhoclab.agents.world.strangers import Strangers
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.frame import Setup
-from adhoclab.sim.policy import NO_ACTION, Briefing, Policy, Transition, Truth
+from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
 from adhoclab.sim.world.rules import Rules
 from adhoclab.sim.world.states import State
@@ -26,6 +28,7 @@ from adhoclab.sim.world.states import State
 ANY, TRUE = -1, -2  # in place of the number of a guess's particle
 _POINTS, _MOST_POINTS = 32, 128  # for each parameter, and in all
 _MOST_FEATURES = 1 << 22
+_RULED_OUT = 1e-6  # the weight below which a state no longer limits its actions
 
 
 class WorldFormat(GuessFormat):
@@ -67,8 +70,9 @@ class WorldModels(Models):
         self.strangers = Strangers(self.rules, self.others, guesses, self._made, self.ask, self.rng)
         classes = (each.model for each in known.types.values())
         self.strangers.read_the_opening = any(it.start is not Policy.start for it in classes)
+        self.legal: Sequence[int] | None = known.legal  # its own choices now, if it is told them
         self._filter: Filter | None = None
-        self._unfiltered: list[tuple[Transition[State], tuple[int, ...]]] = []
+        self._unfiltered: list[tuple[Transition[State], Sequence[int] | None]] = []
         self._vacant: tuple[list[int], list[int]] = [], []  # in the last two steps
         self._last_view: State = None
         self._rows: dict[Any, int] = {}
@@ -84,14 +88,23 @@ class WorldModels(Models):
         return self._filter
 
     def belief_now(self) -> Population:
-        return self.filter.on_its_turn(self.known.legal)
+        return self.filter.on_its_turn(self.legal)
+
+    def surely_legal(self, view: State) -> Sequence[int]:
+        """The actions that every believed state allows, or else those that the likeliest does."""
+        if not self.rules.has_views:
+            return self.rules.legal(view, self.known.seat)
+        belief = self.belief_now()
+        states = self._agreeing(belief.particles, view)
+        each = [self.rules.legal(state, self.known.seat) for state in states]
+        likeliest = each[belief.weights.argmax()]
+        possible = compress(each, belief.weights > _RULED_OUT)
+        return sorted(set(likeliest).intersection(*possible)) or likeliest
 
     def follow(self, transition: Transition[State]) -> None:
-        self._unfiltered.append((transition, tuple(self.known.legal)))
+        self._unfiltered.append((transition, self.legal and tuple(self.legal)))
         self._last_view = transition.before
-        if self.rules.world.sees_actions and self.rules.idle_action != NO_ACTION:
-            vacant = [seat for seat in self.others if transition.actions[seat] == NO_ACTION]
-            self._vacant = self._vacant[1], vacant
+        self._vacant = self._vacant[1], self.strangers.vacancies(transition)
 
     def empty_seats(self, view: State) -> list[int]:
         """A seat is known to be empty once it has missed a turn."""

@@ -79,6 +79,12 @@ class Strangers:
         seen = witnessed(rules, seat, Transition(before, step.actions, after, step.reward))
         return hypotheses.after(seen, self.legal[seat], action)
 
+    def vacancies(self, step: Transition[State]) -> list[int]:
+        """The seats that were seen to be empty in a step."""
+        if step.hides_actions or self.rules.idle_action == NO_ACTION:
+            return []
+        return [seat for seat in self.seats if step.actions[seat] == NO_ACTION]
+
     def nearest(self, guesses: Guesses) -> Any:
         """The hypothesis that stands in for each guess, or -1 if none is of its type."""
         is_type = guesses["kind"][..., None] == self.guesses["kind"][:, 0]

@@ -29,6 +29,7 @@ class Lbf(LbfScenario):
     models = "adhoclab.agents.lbf.models:LbfModels"
     observer = "adhoclab.sim.lbf.observation:LbfObserver"
     boards = "adhoclab.agents.lbf.scene:make_board"
+    agent_class = "adhoclab.lbf:LbfAgent"
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:

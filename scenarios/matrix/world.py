@@ -20,6 +20,7 @@ class Matrix(MatrixScenario):
     model_class = "adhoclab.sim.matrix.model:MatrixModel"
     models = "adhoclab.agents.world.models:WorldModels"
     observer = "adhoclab.sim.matrix.observation:MatrixObserver"
+    agent_class = "adhoclab.matrix:MatrixAgent"
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:

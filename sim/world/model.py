@@ -135,4 +135,4 @@ def witnessed(rules: Rules, seat: int, transition: Transition[State]) -> Transit
         return transition
     actions = [NO_ACTION] * len(transition.actions)
     actions[seat] = transition.actions.item(seat)
-    return replace(transition, actions=frozen_ints(actions))
+    return replace(transition, actions=frozen_ints(actions), hides_actions=True)
