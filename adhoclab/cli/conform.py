@@ -9,8 +9,14 @@ from adhoclab.cli.common import SetOption, announce_compiling, overrides_from
 
 
 def conform(
-    agent: Annotated[str, typer.Argument(metavar="MODULE:CLASS", help="Such as agents:Mine.")],
-    scenario: Annotated[str, typer.Argument(help="A bundled name or a TOML file.")] = "foraging",
+    name: Annotated[
+        str,
+        typer.Argument(help="A module:Class, such as agents:Mine, or a world's name or scenario."),
+    ],
+    scenario: Annotated[
+        str | None,
+        typer.Argument(help="A bundled name or a TOML file. For an agent, foraging by default."),
+    ] = None,
     role: Annotated[
         str | None,
         typer.Option("--as", help="learner, estimator, teammate or adversary."),
@@ -19,16 +25,16 @@ def conform(
     episodes: Annotated[int, typer.Option(min=1, help="Seeds to try.")] = 2,
     steps: Annotated[int, typer.Option(min=1, help="Steps to play of each, at most.")] = 200,
 ) -> None:
-    """Check a class of your own. Exits 1 and names the first contract that it breaks."""
+    """Check an agent or a world. Exits 1 and names the first contract that it breaks."""
     from adhoclab import conformance
 
     overrides = overrides_from(assignments)
     announce_compiling()
     try:
         holds = conformance.conform(
-            agent, scenario, overrides, role=role, episodes=episodes, steps=steps
+            name, scenario, overrides, role=role, episodes=episodes, steps=steps
         )
     except conformance.ConformanceError as error:
         print(error, file=sys.stderr)
         raise typer.Exit(1) from None
-    print(f"{agent} conforms.", *holds, sep="\n  ")
+    print(f"{name} conforms.", *holds, sep="\n  ")
