@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from adhoclab.agents.foraging.walkers import Walker as Walker
     from adhoclab.agents.planners.uct import Simulating as Simulating
     from adhoclab.agents.types.simulator import Simulator as Simulator
+    from adhoclab.agents.world.compiled_policy import CompiledPolicy as CompiledPolicy
     from adhoclab.api import model as model
     from adhoclab.api import run as run
     from adhoclab.conformance import ConformanceError as ConformanceError
@@ -23,6 +24,7 @@ if TYPE_CHECKING:
     from adhoclab.rl import lbf_env as lbf_env
     from adhoclab.rl import parallel_env as parallel_env
     from adhoclab.rl import vector_env as vector_env
+    from adhoclab.scenarios.compiled_world import CompiledWorld as CompiledWorld
     from adhoclab.scenarios.world import World as World
     from adhoclab.sim.compiled import inlined as inlined
     from adhoclab.sim.errors import BadInputError as BadInputError
@@ -42,6 +44,8 @@ _MODULES = {
     "BadInputError": "adhoclab.sim.errors",
     "Belief": "adhoclab.agents.estimators.base",
     "Briefing": "adhoclab.sim.policy",
+    "CompiledPolicy": "adhoclab.agents.world.compiled_policy",
+    "CompiledWorld": "adhoclab.scenarios.compiled_world",
     "ConformanceError": "adhoclab.conformance",
     "Estimator": "adhoclab.agents.estimators.base",
     "Policy": "adhoclab.sim.policy",

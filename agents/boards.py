@@ -22,7 +22,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adhoclab.agents.search import is_over
-from adhoclab.agents.types.compiled import Families, Scene, draw_action, reset, scatter, step
+from adhoclab.agents.types.compiled import (
+    Families,
+    Scene,
+    draw_action,
+    is_legal,
+    reset,
+    scatter,
+    step,
+)
 from adhoclab.agents.types.guesses import NO_TARGET, Guesses, GuessFormat
 from adhoclab.sim.arrays import NOTHING, Bools, Floats, Ints, Observations
 from adhoclab.sim.compiled import compiled, inlined, natural, operation, read_only
@@ -47,6 +55,7 @@ class Opening:
     kinds: list[int]  # [seat]: the number of its type
     stream: Stream  # the scene's, from which later episodes are drawn
     has_types: bool  # whether anyone is played by a type. If not, their tables can be left empty
+    models: Any  # of those types
 
     def team(self, form: GuessFormat) -> Guesses:
         """The true guess at each seat."""
@@ -144,7 +153,8 @@ def play_all(
         number = natural(index)
         board = nth(stack, number)
         for slot in range(lineup.driven):
-            board.actions[natural(board.seats[slot])] = given[number, slot]
+            seat = natural(board.seats[slot])
+            board.actions[seat] = _legal_or_first(board.scene, seat, given[number, slot])
         if types is not None:
             _decide(board.scene, types, lineup, board.seats, board.streams, board.actions)
         rewards[number] = step(board.scene, board.actions)
@@ -160,6 +170,16 @@ def observe_all(stack: Board, out: Observations, boards: Boards) -> None:
         board = nth(stack, natural(boards[row]))
         actions = read_only(board.actions)
         observe(board.scene, board.workspace, board.seats, actions, board.tasks, out[row])
+
+
+@inlined
+def _legal_or_first(scene: Scene, seat: int, action: int) -> int:
+    if is_legal(scene, seat, action):
+        return action
+    first = 0
+    while not is_legal(scene, seat, first):
+        first += 1
+    return first
 
 
 @inlined

@@ -10,6 +10,7 @@ from foraging import SEEDS, search_rate
 ROOT = Path(__file__).parent.parent
 FORAGING = {"adversary.policy": "random", "learner.estimator": "prior", "max_steps": 25}
 HUNT = {"learner.iterations": 100, "learner.depth": 30, "max_steps": 10}
+UCT_H = {"learner": {"policy": "uct-h", "iterations": 100, "depth": 20}}
 OWN = {
     "Foraging, five compiled teammates": "examples.compiled_teammate:Central",
     "Foraging, five `Walker`s in plain Python": "examples.teammate:Westerner",
@@ -33,7 +34,8 @@ def rows() -> Iterator[tuple[str, str, str, str]]:
     network = "examples.network_teammate:Network"
     one = {"teammates.lineup": [network, "greedy", "greedy"], "learner.estimator": "oracle"}
     yield row("Pursuit, one 64-unit network", rate("pursuit", HUNT | one), rate("pursuit", HUNT))
-    yield row("`examples/world.py`", rate(ROOT / "examples/world.toml", {}, 10))
+    for name in ("world", "compiled_world"):
+        yield row(f"`examples/{name}.py`", rate(ROOT / f"examples/{name}.toml", UCT_H, 10))
 
 
 if __name__ == "__main__":

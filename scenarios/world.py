@@ -87,7 +87,7 @@ class World(Scenario, Game):
 
     def implied(self) -> Iterator[Implied]:
         check_declarations(type(self))
-        own = tuple(name.lower() for name in self.teammate_types)
+        own = tuple(name.lower() for name in self.teammate_types) or ("random",)
         drawn = self.teammates.types if "types" in self.teammates.model_fields_set else own
         yield from self.teammates.implied(self.teammate_count)
         yield Implied("teammates.types", own)

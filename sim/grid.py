@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from adhoclab.sim.arrays import Ints, frozen, frozen_fields, ints, is_frozen
 from adhoclab.sim.compiled import inlined, natural
@@ -113,7 +114,7 @@ def own_first(seat: int, row: int) -> int:
 
 
 @inlined
-def copy_into(target: Ints, source: Ints) -> None:
+def copy_into(target: NDArray[Any], source: NDArray[Any]) -> None:
     """`target[:] = source`, which Numba cannot compile without allocating."""
     for index in range(len(source)):
         target[index] = source[index]

@@ -70,6 +70,16 @@ def _whole_number(value: Any) -> Any:
 
 
 @intrinsic
+def pointer(_: Any, address: Any) -> Any:
+    """An address, as `numba.carray` takes it."""
+
+    def emit(context: Any, builder: Any, signature: Any, given: Any) -> Any:
+        return builder.inttoptr(given[0], cgutils.voidptr_t)
+
+    return numba.types.voidptr(address), emit
+
+
+@intrinsic
 def call_linked(_: Any, link: Any, arguments: Any) -> Any:
     """Call a link's function with a tuple, and return its whole number."""
     stamp = 1 + zlib.crc32(str(arguments).encode())

@@ -18,8 +18,9 @@ import numba
 import numpy as np
 
 _LIBRARIES = {"adhoclab", "numba", "numpy", *sys.stdlib_module_names} - {"__main__"}
-_OPTIONS = {
+CHECKED = {
     "boundscheck": True,
+    "error_model": "python",
     "forceinline": True,
     "no_cpython_wrapper": True,
     "no_cfunc_wrapper": True,
@@ -29,6 +30,9 @@ _PLACE = re.compile(r'File "(.+)", line (\d+):')
 _SPECIFIC = re.compile(r"raised a specific error:\s+\w+Error: (.+(?:\n.*){0,3})")
 _ADVICE = {
     r"Untyped global name '(\w+)'": "it reads {}, which is no number, tuple, array or function",
+    r"Unknown attribute '(\w+)' of type Generator": (
+        "rng has no {} here, only random, uniform, normal, integers, choice and permutation"
+    ),
     r"Unknown attribute '(\w+)' of type (\w+)": "{1} has no {0} that compiled code can use",
     r"NRT required|returning of array": "it makes an array, which a type in this world may not",
     r"Cannot unify (.+) and (.+) for '(\w+)": "{2} is {0} in one place and {1} in another",
@@ -50,9 +54,10 @@ class Translation:
     """Some functions, and the user's others that they call, as they all stand now."""
 
     def __init__(self, *, allocates: bool) -> None:
-        self._compile = numba.njit(_nrt=allocates, **_OPTIONS)
+        self._compile = numba.njit(_nrt=allocates, **CHECKED)
         self._functions: dict[FunctionType, Any] = {}
         self._readings: list[_Reading] = []
+        self.attributes: set[str] = set()  # all that its functions ask of anything
 
     def is_current(self) -> bool:
         return all(reading.holds() for reading in self._readings)
@@ -67,6 +72,12 @@ class Translation:
         """A function of ours that calls translated ones."""
         return self._compile(function)
 
+    def generated(self, arguments: str, lines: list[str], scope: dict[str, Any]) -> Any:
+        """A function of ours from its source, for what Numba cannot loop over, such as fields."""
+        scope = {**scope, "__name__": __name__}
+        exec("\n ".join([f"def generated({arguments}):", *lines, "pass"]), scope)
+        return self._compile(scope["generated"])
+
     def function(self, function: FunctionType) -> Any:
         if function not in self._functions:
             code, scope = function.__code__, {"__name__": function.__module__}
@@ -74,6 +85,7 @@ class Translation:
             twin = FunctionType(code, scope, None, function.__defaults__, cells)
             self._functions[function] = self._compile(twin)  # first, since it may call itself
             attributes = names_in(code, "LOAD_ATTR", "LOAD_METHOD")
+            self.attributes |= attributes
             scope |= self._scope(function.__globals__, names_in(code, "LOAD_GLOBAL"), attributes)
             for cell, original in zip(cells, function.__closure__ or (), strict=True):
                 value = self.read(partial(getattr, original, "cell_contents"))
@@ -89,9 +101,9 @@ class Translation:
 
     def _value(self, value: Any, attributes: set[str]) -> Any:
         function = getattr(value, "py_func", value)  # a helper may have been given to `njit`
-        if isinstance(function, FunctionType) and _is_users(function.__module__):
+        if isinstance(function, FunctionType) and is_users(function.__module__):
             return self.function(function)
-        if isinstance(value, ModuleType) and _is_users(value.__name__):
+        if isinstance(value, ModuleType) and is_users(value.__name__):
             twin = ModuleType(value.__name__)
             vars(twin).update(self._scope(vars(value), attributes, attributes))
             return twin
@@ -110,7 +122,7 @@ def _instructions(code: CodeType) -> Iterator[dis.Instruction]:
             yield from _instructions(constant)
 
 
-def _is_users(module: str | None) -> bool:
+def is_users(module: str | None) -> bool:
     return (module or "").partition(".")[0] not in _LIBRARIES
 
 

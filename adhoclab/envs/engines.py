@@ -80,6 +80,11 @@ class CompiledEngine(Engine):
     def observe(self, boards: Boards, out: Observations) -> None:
         self._share(lambda part: self._observe(out[part], boards[part]), len(boards))
 
+    def mark_legal(self, out: Masks) -> None:
+        stack: Any = self.stack
+        seats = stack.seats.rows[:, : out.shape[1], None]
+        out[:] = np.take_along_axis(stack.scene.legal.rows, seats, 1)[..., : out.shape[2]]
+
     def close(self) -> None:
         if self._pool:
             self._pool.shutdown()

@@ -31,11 +31,15 @@ class Recipe:
         names = self._undriven_policies()
         self.models = models = models_of(self.scenario, setup, names)
         self.kinds = models.kinds.copy()
+        for name in models.types_in_python():
+            raise UncompilableError(f"the {names[name]} {name!r} is played in Python")
         for name in models.plain.values():
-            if models.known.types[name].model is not Random:
-                raise UncompilableError(f"the {names[name]} {name!r} is played in Python")
-            self.kinds[name] = models.random
-        self.types = models.families if self.has_types else None
+            if models.known.types[name].model is Random:
+                self.kinds[name] = models.random
+
+    @property
+    def types(self) -> Any:
+        return self.models.families if self.has_types else None
 
     def lineup(self) -> Lineup:
         team = self.scenario.teammates
@@ -53,7 +57,9 @@ class Recipe:
         setup = self.scenario.draw_setup(seed)
         seats = seats_in_order(setup, self.order)
         kinds = [self._kind(agent.policy) for agent in setup.seats]
-        opening = Opening(self.scenario, setup, seed, seats, kinds, stream, self.has_types)
+        opening = Opening(
+            self.scenario, setup, seed, seats, kinds, stream, self.has_types, self.models
+        )
         scene, workspace = resolved(self.scenario.boards)(opening)
         streams = np.zeros(len(seats), np.uint64)
         for seat in seats[self.driven :]:

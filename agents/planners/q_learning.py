@@ -34,6 +34,7 @@ class QLearner(Policy[Any]):
     def __init__(self, briefing: ModelBriefing, truth: Truth) -> None:
         super().__init__(briefing)
         self.models, self.options = briefing.models, briefing.options
+        self.models.needs_features = True
         self.max_steps = truth.setup.max_steps
         if self.options.training_episodes:
             self.team = Oracle(briefing, truth).guesses[None]

@@ -22,12 +22,17 @@ from adhoclab.agents.types.compiled import (
 from adhoclab.agents.types.copies import clone
 from adhoclab.agents.types.guesses import Guesses
 from adhoclab.sim.arrays import Floats, Ints, frozen, ints
-from adhoclab.sim.compiled import call_back, inlined, natural
+from adhoclab.sim.compiled import call_back, inlined, natural, operation
 from adhoclab.sim.policy import Policy, Transition
 from adhoclab.sim.rng import uniform
 
 if TYPE_CHECKING:
     from adhoclab.agents.types.models import Models
+
+
+@operation
+def suppose(self: Scene, sample: int) -> None:
+    """In a world that hides its state, take up the one that goes with a sample of the belief."""
 
 
 class Future(NamedTuple):
@@ -49,6 +54,7 @@ class Future(NamedTuple):
         for seat in range(len(self.actions)):
             self.scene.team[seat] = self.samples[draw % len(self.samples), seat]
         self.draw[0], self.elapsed[0] = draw, 0
+        suppose(self.scene, draw % len(self.samples))
         reset(self.scene)
         _share_luck(self)
 

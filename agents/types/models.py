@@ -10,6 +10,7 @@ import numba
 import numpy as np
 from numpy.typing import ArrayLike
 
+from adhoclab.agents.basic import Random
 from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Families, Scene, predict, row_of
 from adhoclab.agents.types.copies import Copies
 from adhoclab.agents.types.futures import PlainTeam
@@ -73,6 +74,7 @@ class Models:
     idler: ClassVar[CompiledType] = UNIFORM  # how an empty seat is imagined
     team_class: ClassVar[type[PlainTeam]] = PlainTeam
     feature_count: int = 0  # how many values its scene's `features` can take
+    needs_features = False  # whether a learner will ask for them
     has_adversaries: bool = False
     slip: ClassVar[float] = 0.0  # the share of actions that even the true model gets wrong
 
@@ -227,6 +229,10 @@ class Models:
         """A scene for a planner, and whatever plays the types in it that are in plain Python."""
         team = self.team_class(self, samples) if self.plain else None
         return self.scene(view, stream, spare), team
+
+    def types_in_python(self) -> list[str]:
+        """Those that compiled code cannot play. It can play `random`."""
+        return [it for it in self.plain.values() if self.known.types[it].model is not Random]
 
     def feature_row(self, view: Any) -> int:
         """The row of a Q-table for a view."""

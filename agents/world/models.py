@@ -18,12 +18,12 @@ from adhoclab.agents.world.filter import Filter
 from adhoclab.agents.world.playout import CALLS, Guide, Idle, PlainScene, Playout
 from adhoclab.agents.world.population import Particle, Population
 from adhoclab.agents.world.strangers import Strangers
-from adhoclab.sim.arrays import Floats
+from adhoclab.sim.arrays import Bools, Floats
 from adhoclab.sim.frame import Setup
 from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
 from adhoclab.sim.world.rules import Rules
-from adhoclab.sim.world.states import State
+from adhoclab.sim.world.states import State, identity
 
 ANY, TRUE = -1, -2  # in place of the number of a guess's particle
 _POINTS, _MOST_POINTS = 32, 128  # for each parameter, and in all
@@ -65,7 +65,7 @@ class WorldModels(Models):
         games = known.world.learner.training_episodes + 1
         self.feature_count = min(games * (known.world.max_steps + 1), _MOST_FEATURES)
         count = min(_POINTS * len(self.rules.ranges), _MOST_POINTS) or 1
-        believed = [self.kinds[name] for name in known.believed]
+        believed = [self.kinds[name] for name in known.believed] or [self.random]
         guesses = self.spread(believed, count).reshape(len(believed), len(known.tasks), -1)[:, 0]
         self.strangers = Strangers(self.rules, self.others, guesses, self._made, self.ask, self.rng)
         classes = (each.model for each in known.types.values())
@@ -136,17 +136,21 @@ class WorldModels(Models):
     def simulation(
         self, view: State, samples: Guesses, stream: Stream, spare: Scene
     ) -> tuple[Scene, PlainTeam | None]:
-        seats, most = self.known.seats, max(map(len, self.rules.every_action))
         scene = PlainScene(
             calls=np.zeros(len(CALLS), np.int64),
             over=np.zeros(1, bool),
-            legal=np.arange(most) < np.array([[len(it)] for it in self.rules.every_action]),
+            legal=self.every_action(),
             idle_action=self.rules.idle_action,
-            team=np.zeros(seats, self.format.dtype),
+            team=np.zeros(self.known.seats, self.format.dtype),
             stream=stream,
             scratch=np.zeros(self.known.actions),
         )
         return scene, Playout(self, samples, self.particles_of(view, samples))
+
+    def every_action(self) -> Bools:
+        """[seat, action]: whether the seat has it."""
+        counts = np.array([len(actions) for actions in self.rules.every_action])
+        return np.arange(counts.max()) < counts[:, None]
 
     def particles_of(self, view: State, samples: Guesses) -> list[Particle]:
         """For each sample: the one that it names, or else one that is drawn, given its task."""
@@ -190,6 +194,7 @@ class WorldModels(Models):
 
     def feature_row(self, view: State) -> int:
         features = self.rules.world.features(view)
+        features = identity(features) if isinstance(features, tuple) else features
         return self._rows.setdefault(features, len(self._rows)) % self.feature_count
 
     def scale(self, view: State) -> float:

@@ -11,7 +11,7 @@ from adhoclab.sim.frame import Setup
 from adhoclab.sim.policy import NO_ACTION, valid_action
 from adhoclab.sim.world.game import Game, defines
 from adhoclab.sim.world.setup import named
-from adhoclab.sim.world.states import State
+from adhoclab.sim.world.states import State, read_only, writable
 
 
 class Rules:
@@ -70,3 +70,21 @@ class Rules:
         if not (legal or self.world.is_finished(state)):
             raise BadInputError(f"{self.name}: seat {seat} has no legal action in {state}")
         return legal or every
+
+
+class ArrayRules(Rules):
+    """A compiled world's, in plain Python. Only a step may write to arrays, and it gets copies."""
+
+    allows_arrays = True
+
+    def start(self, rng: np.random.Generator) -> State:
+        return read_only(super().start(rng))
+
+    def step(
+        self, state: State, actions: tuple[int, ...], task: int, rng: np.random.Generator
+    ) -> tuple[State, float]:
+        outcome = super().step(writable(state), actions, task, rng)
+        return (read_only(outcome[0]), *outcome[1:]) if type(outcome) is tuple else outcome
+
+    def view(self, state: State, seat: int) -> State:
+        return read_only(super().view(state, seat)) if self.has_views else state

@@ -36,6 +36,8 @@ def identity(state: State) -> Hashable:
 
 
 def read_only(state: State) -> State:
+    if not hasattr(state, "_make"):  # which `checked` explains
+        return state
     return state._make([frozen(part) if type(part) is np.ndarray else part for part in state])
 
 
