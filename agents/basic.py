@@ -34,6 +34,10 @@ class Wrapper(Policy[View]):
     def mind(self) -> Fields:
         return self.policy.mind()
 
+    def passed_on(self, view: View) -> View:
+        """The present view, as the policy was shown it."""
+        return view
+
 
 class Noisy(Wrapper[View]):
     """Now and then plays a uniform action in place of the one that it chose."""

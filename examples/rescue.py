@@ -99,3 +99,11 @@ class Rescue(adhoclab.World):
 
     def guided_action(self, state, seat, task):
         return head_for(state.positions[seat], state.piles[state.survivor])
+
+    def draw(self, painter, state):
+        for pile, depth in zip(state.piles, state.depths, strict=True):
+            painter.stamp("triangle", pile, 0.5, "brown", name="rubble")
+            painter.bar(pile, depth / self.layers, "yellow", name="layers left")
+        x, y = state.piles[state.survivor]
+        painter.stamp("ring", (x, y), 0.62, "red", name="survivor")
+        painter.badge("help!", (x, y - 0.6), "red")

@@ -27,6 +27,7 @@ def check_declarations(world: Any) -> None:
     try:
         _check_names(world)
         _check_settings(world)
+        _check_picture(world)
         _check_parameters(world.parameters)
     except ValueError as error:
         raise BadInputError(f"{world.__name__}: {error}") from None
@@ -57,6 +58,14 @@ def _check_settings(world: Any) -> None:
             raise ValueError(f"{key}: results have a field of this name, so rename the setting")
         if count > 1:
             raise ValueError(f"{key}: settings match in any letter case, so rename one of these")
+
+
+def _check_picture(world: Any) -> None:
+    if isinstance(artist := getattr(world, "artist", None), str) and ":" in artist:
+        raise ValueError(
+            "artist: a world draws its own picture, so give it a method "
+            "draw(self, painter, state) instead; see docs/viewer.md"
+        )
 
 
 def _check_parameters(ranges: Any) -> None:

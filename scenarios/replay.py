@@ -14,7 +14,7 @@ from adhoclab.scenarios.schema import MAX_SIDE
 from adhoclab.scenarios.world import World
 from adhoclab.sim.arrays import Fields
 from adhoclab.sim.errors import BadInputError, unknown
-from adhoclab.sim.frame import Frame, Seat, Setup
+from adhoclab.sim.frame import PICTURE, Frame, Seat, Setup
 from adhoclab.sim.policy import NO_ACTION, Briefing, Policy
 from adhoclab.sim.recording import (
     AlteredError,
@@ -171,6 +171,7 @@ def _differences(recorded: Frame, replayed: Frame) -> Iterator[str]:
         {"step": frame.step, **frame.state, "finished": frame.finished, **frame.metrics}
         for frame in (recorded, replayed)
     )
+    ours.pop(PICTURE, None)  # which is no part of the rules
     for name, value in ours.items():
         if name not in theirs:
             if name not in replayed.metrics:  # a metric may be newer than the recording

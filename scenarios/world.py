@@ -20,7 +20,7 @@ from adhoclab.scenarios.schema import (
     Task,
 )
 from adhoclab.sim.frame import Role
-from adhoclab.sim.world.game import Game
+from adhoclab.sim.world.game import Game, defines
 from adhoclab.sim.world.setup import Member, WorldSetup
 
 if TYPE_CHECKING:
@@ -54,6 +54,7 @@ class World(Scenario, Game):
     teammate_types: ClassVar[Mapping[str, type]]
     teammate_count: ClassVar[int] = 1  # unless the scenario says
     tasks: ClassVar[tuple[str, ...]] = ("",)  # one is drawn, and kept from the learner
+    artist: ClassVar[Any]  # declared so that one who sets it is told of `draw`
 
     max_steps: Steps = 100
     """The episode is cut short after this many steps."""
@@ -143,6 +144,9 @@ class World(Scenario, Game):
             size=(size[0], size[1]) if size and is_grid else None,
             believed_types=self.learner.types,
             is_open=self.teammates.is_open,
+            parameter_ranges=tuple((float(low), float(high)) for low, high in ranges),
+            sees_actions=bool(self.sees_actions),
+            has_secrets=defines(self, "observe") or bool(self.parameters),
         )
 
     def newcomer(self, role: Role, rng: "Generator", policy: str) -> Member:

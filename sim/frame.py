@@ -14,6 +14,7 @@ from pydantic import TypeAdapter
 from adhoclab.sim.arrays import Fields
 
 SEATS = "_seats"  # the field of a frame's state that holds the truth about a team that changes
+PICTURE = "_picture"  # of a frame's state or a learner's mind: what a world's `draw` drew
 
 
 class Role(StrEnum):
@@ -59,6 +60,7 @@ class Setup:
     task_names = cast(tuple[str, ...], ("",))
     task = 0  # the index of the true one
     is_open = False  # whether agents may come, go and change
+    sees_actions = True  # whether agents see each other's
 
     def __deepcopy__(self, memo: object) -> "Setup":
         return self  # it holds only plain values
@@ -92,6 +94,10 @@ class Setup:
         if SEATS not in frame.state:
             return self
         return replace(self, seats=_parsed(self._seat_class, frame.state[SEATS]))
+
+    def as_seen(self, frame: "Frame") -> Self:
+        """As `at`, but only the seats that a learner knows to be empty are."""
+        return self.at(frame)
 
 
 @cache

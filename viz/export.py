@@ -51,8 +51,12 @@ def export(sources: Sequence[FrameSource], out: Path, look: Look, cut: Cut) -> M
     kind, first, made = format_of(out), sources[0], Made()
     artists = [artist_for(source.setup) for source in sources]
     surface = pygame.Surface(cut.size, depth=32)
+    steps = _steps(sources, artists, look, cut)
     if look.board_only:
-        surface = pygame.Surface(trimmed(RasterCanvas(surface), artists), depth=32)
+        opening = next(steps)
+        steps = chain([opening], steps)
+        sizes = [artist.size_at(it) for artist, it in zip(artists, opening, strict=True)]
+        surface = pygame.Surface(trimmed(RasterCanvas(surface), sizes), depth=32)
 
     def draw(canvas: Canvas, instants: Instants) -> None:
         made.pictures, made.last = made.pictures + 1, max(each.frame.step for each in instants)
@@ -67,7 +71,6 @@ def export(sources: Sequence[FrameSource], out: Path, look: Look, cut: Cut) -> M
         return surface
 
     target = Path(os.path.realpath(out))
-    steps = _steps(sources, artists, look, cut)
     try:
         with TemporaryDirectory(prefix=".adhoclab-", dir=target.parent) as folder:
             draft = Path(folder, f"draft.{kind}")

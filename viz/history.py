@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
-from adhoclab.sim.arrays import Floats, Ints
+from adhoclab.sim.arrays import Floats
 from adhoclab.viz.drawing.style import Spot
 
 MAX_SAMPLES = 128  # a longer episode keeps every second step, then every fourth, and so on
@@ -36,9 +36,8 @@ class Notice(NamedTuple):
 
     step: int
     seat: int
-    cell: Spot
     words: str
-    is_secret: bool
+    is_secret: bool  # then it is the truth, and otherwise what a learner can tell of it
 
 
 class Reason(NamedTuple):
@@ -70,7 +69,8 @@ class History:
         self.notices: list[Notice] = []
         self.reasons: defaultdict[int, list[Reason]] = defaultdict(list)  # by learner
         self.outcomes: dict[int, Outcome] = {}  # by expectation
-        self.positions: list[Ints] = []  # [step][seat]
+        # [step][seat]: the true ones under None, and under a learner those that it saw
+        self.positions: defaultdict[int | None, list[Floats]] = defaultdict(list)
         self.actions: list[tuple[int, ...]] = []  # [step][seat]
         self._stride = 1
 

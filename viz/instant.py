@@ -12,6 +12,8 @@ from adhoclab.viz.history import History, Reason
 from adhoclab.viz.options import DEFAULT_OVERLAYS, Overlay, Theme
 from adhoclab.viz.source import Score, Script
 
+STRANGERS = (Role.TEAMMATE, Role.ADVERSARY)  # the roles that a learner has to work out
+
 _SEARCH_KEYS = ("visits", "values")
 _SIGHT_KEYS = ("seen", "explored")
 
@@ -34,6 +36,7 @@ class Game:
     """A person's turn in a learner's seat."""
 
     seat: int
+    may_accuse: bool
     accused: set[int] = field(default_factory=set)
     rivals: list[Score] = field(default_factory=list)  # filled in after the end
     is_over: bool = False
@@ -52,7 +55,8 @@ class Instant:
     game: Game | None = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "setup", self.setup.at(self.frame))  # a team may change
+        now = self.setup.at if self.look.truth else self.setup.as_seen  # a team may change
+        object.__setattr__(self, "setup", now(self.frame))
 
     @property
     def selected(self) -> int | None:
@@ -107,7 +111,7 @@ class Instant:
         """The seat whose search is shown: the selected one if it has any, or else the learner."""
         for seat in (self.selected, self.learner):
             if seat is not None and all(
-                np.shape(self.plan(seat).get(key, ())) == (len(self.setup.action_names),)
+                np.shape(self.plan(seat).get(key, ())) == (self.setup.action_count(seat),)
                 for key in _SEARCH_KEYS  # a user's agent may mean something else by them
             ):
                 return seat
@@ -119,7 +123,11 @@ class Instant:
 
     def knows(self, seat: int) -> bool:
         """Whether a seat's role, type and plans may be shown."""
-        return self.look.truth or seat == self.learner or self.setup.seats[seat].role == Role.PREY
+        return self.look.truth or not self.is_stranger(seat)
+
+    def is_stranger(self, seat: int) -> bool:
+        """To the learner whose beliefs are shown, as any other learner is."""
+        return seat != self.learner and self.setup.seats[seat].role in (*STRANGERS, Role.LEARNER)
 
     def role(self, seat: int) -> Role | None:
         return self.setup.seats[seat].role if self.knows(seat) else None

@@ -9,13 +9,12 @@ import pygame
 from numpy.typing import NDArray
 
 from adhoclab.sim.frame import Frame, Setup
-from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.raster import RasterCanvas
 from adhoclab.viz.history import History
 from adhoclab.viz.instant import Instant, Look
 from adhoclab.viz.options import Theme
 from adhoclab.viz.picture import MARGIN, draw_board
-from adhoclab.viz.worlds import artist_for, is_drawn
+from adhoclab.viz.worlds import artist_for
 
 SIZE = (640, 688)  # multiples of 16, as video encoders like
 NOTEBOOK_SIZE = (480, 516)
@@ -29,7 +28,7 @@ class Monitor:
 
     def __init__(self, setup: Setup, theme: Theme = Theme.DARK) -> None:
         self.setup, self.theme = setup, theme
-        self.artist = artist_for(setup) if is_drawn(setup) else None
+        self.artist = artist_for(setup)
 
     def pixels(self, frame: Frame) -> NDArray[np.uint8]:
         """As [row, column, RGB]."""
@@ -41,16 +40,9 @@ class Monitor:
         inside = canvas.area.inflate(-2 * MARGIN, -2 * MARGIN)
         header = inside.move_to(h=_HEADER - MARGIN)
         stage = inside.move_to(y=inside.y + _HEADER, h=inside.h - _HEADER)
-        if self.artist:
-            minds = [{key: mind[key] for key in mind.keys() & _PLAIN_FACTS} for mind in frame.minds]
-            frame = replace(frame, minds=tuple(minds))
-            draw_board(
-                canvas, stage, self.artist, Instant(self.setup, History(), Look(), frame, frame)
-            )
-        else:  # a user's world with no grid
-            for line, (name, value) in enumerate(list(frame.state.items())[:16]):
-                row = stage.move_to(y=stage.y + 2 * _WORDS * line, h=2 * _WORDS)
-                canvas.text(f"{name} = {np.asarray(value).tolist()}", row, _WORDS, style.MUTED)
+        minds = [{key: mind[key] for key in mind.keys() & _PLAIN_FACTS} for mind in frame.minds]
+        frame = replace(frame, minds=tuple(minds))
+        draw_board(canvas, stage, self.artist, Instant(self.setup, History(), Look(), frame, frame))
         title = self.setup.world.rpartition(":")[2]
         canvas.text(title, header.move_to(w=header.w / 2), _WORDS, bold=True)
         progress = f"step {frame.step}  ·  reward {round(frame.metrics['reward'], 2):g}"

@@ -8,7 +8,7 @@ from pygame import FRect
 
 from adhoclab.sim.frame import Role
 from adhoclab.viz.artist import Artist
-from adhoclab.viz.beliefs import questions
+from adhoclab.viz.beliefs import by_suspicion, questions
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.camera import LARGEST_CELL, Lens
 from adhoclab.viz.drawing.canvas import Canvas, cut
@@ -24,6 +24,8 @@ HEADER_HEIGHT = 60
 LABEL_HEIGHT = 26
 USUAL_LEGEND = 850  # its length in one line
 BUSY, QUIET = 0.5, 0.33  # the share of the room that cards get, with beliefs to show and without
+
+_PART_RING = style.ring(0.7, 0.65)
 
 
 class Caption(NamedTuple):
@@ -73,7 +75,7 @@ def draw_picture(
             continue
         is_busy = "adversary" in instant.belief or questions(instant.setup, instant.belief)
         share = QUIET if not is_busy else BUSY if room.w > 1000 else (BUSY + QUIET) / 2
-        stage, columns = layout.split(room, artist.size, legend_height, share)
+        stage, columns = layout.split(room, artist.size_at(instant), legend_height, share)
         lenses.append(draw_board(canvas, stage, artist, instant))
         below = FRect(stage.x, stage.bottom + 6, stage.w, legend_height(stage.w) - 6)
         widgets.legend(canvas, below, keys)
@@ -84,18 +86,20 @@ def draw_picture(
 
 
 def draw_board(canvas: Canvas, stage: FRect, artist: Artist, instant: Instant) -> Lens:
-    lens = instant.look.camera.lens(artist.size, stage, canvas.scale)
+    size = artist.size_at(instant)
+    lens = instant.look.camera.lens(size, stage, canvas.scale)
     is_open = artist.torus or instant.look.camera.zoom > 1
     overhang = 0 if is_open else min(max(lens.cell / 8, 6), MARGIN - 4)  # for rings on the border
     with canvas.clipped(lens.visible.inflate(2 * overhang, 2 * overhang)):
-        artist.draw(Painter(canvas, lens, artist.size, artist.torus), instant)
+        artist.draw(painter := Painter(canvas, lens, size, artist.torus), instant)
+        painter.notices(instant)
     return lens
 
 
-def trimmed(canvas: Canvas, artists: Sequence[Artist]) -> tuple[int, int]:
+def trimmed(canvas: Canvas, sizes: Sequence[tuple[int, int]]) -> tuple[int, int]:
     """The pixels that boards alone would fill on a canvas, with no empty sides."""
-    count = len(artists)
-    columns, rows = (max(artist.size[axis] for artist in artists) for axis in (0, 1))
+    count = len(sizes)
+    columns, rows = map(max, zip(*sizes, strict=True))
     margins = 2 * MARGIN * count, 2 * MARGIN + LABEL_HEIGHT * (count > 1)
     width, height = canvas.area.w - margins[0], canvas.area.h - margins[1]
     cell = min(width / count / columns, height / rows, LARGEST_CELL)
@@ -138,6 +142,8 @@ def _legend(sides: Sequence[Side]) -> list[Key]:
         names = {None: "stranger", Role.LEARNER: "you" if instant.game else Role.LEARNER}
         for role, (shape, colour) in style.TOKENS.items():
             keys += [Key(shape, colour, names.get(role, str(role)))] * (role in roles)
+        if by_suspicion(instant):
+            keys.append(Key(_PART_RING, style.AMBER, "suspicion"))
         keys += artist.legend(instant)
         shown = {overlay for overlay in artist.overlays if instant.shows(overlay)}
         if Overlay.SEARCH in shown and instant.planner is not None:

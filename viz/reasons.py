@@ -7,6 +7,7 @@ from adhoclab.sim.debrief import NONE_OF_THESE, brief
 from adhoclab.sim.frame import SEATS, Frame, Role, Setup
 from adhoclab.viz.beliefs import questions
 from adhoclab.viz.history import Notice, Reason
+from adhoclab.viz.instant import STRANGERS
 
 NOTABLE = 0.05  # the least change in a probability that is worth a line
 MOST_A_STEP = 3
@@ -18,7 +19,7 @@ def of_types_and_tasks(
     """Each answer that gained, and the one that lost most to it. `deed` says what a seat did."""
     if all(old.get(key) is new.get(key) for key in ("tasks", "types", "unknown")):
         return
-    teammates = setup.seats_of(Role.TEAMMATE)
+    others = [seat for seat, it in enumerate(setup.seats) if it.role in STRANGERS]
     for was, now in zip(questions(setup, old), questions(setup, new), strict=False):
         if was.answers != now.answers:
             continue
@@ -26,7 +27,7 @@ def of_types_and_tasks(
         if gains[best := gains.argmax()] < NOTABLE:
             continue
         answer, rival = now.answers[best], now.answers[gains.argmin()]
-        seats = (now.seat,) if now.seat is not None else tuple(teammates) * (len(teammates) == 1)
+        seats = (now.seat,) if now.seat is not None else tuple(others) * (len(others) == 1)
         fit = f"{brief(answer)} better than {brief(rival)}"
         if NONE_OF_THESE in (answer, rival):
             fit = "none of the types" if answer == NONE_OF_THESE else brief(answer)
@@ -35,16 +36,17 @@ def of_types_and_tasks(
 
 
 def notices(setup: Setup, before: Frame, frame: Frame) -> Iterator[Notice]:
-    """How the team changed in one step. Only comings and goings are known to all."""
-    if frame.state.get(SEATS) == before.state.get(SEATS) or "positions" not in frame.state:
+    """How the team changed in one step. At most, comings and goings are known to all."""
+    if SEATS not in frame.state:
         return
-    seats = zip(setup.at(before).seats, setup.at(frame).seats, strict=True)
-    for seat, (was, now) in enumerate(seats):
-        if was != now:
-            x, y = (before if now.role == Role.ABSENT else frame).state["positions"][seat].tolist()
-            words = f"now {brief(now.policy)}" if now.role == was.role else "turned"
-            public = {now.role: "left", was.role: "arrived"}.get(Role.ABSENT)
-            yield Notice(frame.step, seat, (x, y), public or words, not public)
+    for is_secret, at in ((True, setup.at), (False, setup.as_seen)):
+        for seat, (was, now) in enumerate(zip(at(before).seats, at(frame).seats, strict=True)):
+            if (was.role == Role.ABSENT) != (now.role == Role.ABSENT):
+                words = "left" if now.role == Role.ABSENT else "arrived"
+                yield Notice(frame.step, seat, words, is_secret)
+            elif was != now and is_secret:
+                words = f"now {brief(now.policy)}" if now.role == was.role else "turned"
+                yield Notice(frame.step, seat, words, is_secret)
 
 
 def strongest(reasons: Iterable[Reason]) -> list[Reason]:

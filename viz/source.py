@@ -22,6 +22,7 @@ class Script:
     expectations: Sequence[Expectation] = ()
     overlays: frozenset[Overlay] | None = None
     terms: Mapping[str, str] = field(default_factory=dict)  # what its types and policies do
+    has_adversaries: bool = False  # whether its settings allow any, as a learner is told
 
 
 class Setting(NamedTuple):
@@ -53,6 +54,7 @@ class FrameSource:
     label: str = ""  # what tells it from the episode beside it
     script: Script = field(default_factory=Script)
     offers: Sequence[Setting] = ()
+    legal_actions: Callable[[int], Sequence[int]] | None = None  # a seat's now, if it is live
 
     def stops_early(self, last: Frame) -> str:
         """What to say if the episode had not ended by its last frame."""

@@ -100,7 +100,6 @@ def _show(
     from adhoclab.viz.window.page import open_window
     from adhoclab.viz.window.playback import Playback
     from adhoclab.viz.window.viewer import Viewer
-    from adhoclab.viz.worlds import artist_for
 
     def watched(request: Request) -> Request:
         return replace(request, insides=True, options=request.options + ("--play",) * play)
@@ -112,7 +111,6 @@ def _show(
     elif request:
         sources = [*viewing.opened(origin := watched(request))]
     for source in sources:
-        artist_for(source.setup)
         if play and not source.setup.seats_of(Role.LEARNER):
             raise BadInputError(
                 f"{source.title}: --play needs a learner's seat; set learner.count = 1"

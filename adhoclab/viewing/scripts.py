@@ -1,6 +1,6 @@
 """What a scenario adds to its picture: letters, expectations, overlays, terms and settings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from adhoclab.scenarios import scripted
@@ -17,7 +17,6 @@ _NAMES["adversary.policy"] = "adversary"
 _NUMBERS = {
     "teammates.count": (1, 2, 3, 5, 8, 12, 20),
     "teammates.noise": (0.0, 0.05, 0.1, 0.2, 0.5),
-    "items": (5, 10, 20, 30, 50),
     "learner.iterations": (10, 30, 100, 300, 1000),
 }
 _CLAIMS = {
@@ -34,8 +33,10 @@ _CLAIMS = {
 
 def script_of(scenario: Scenario, setup: Setup) -> Script:
     overlays = None if scenario.overlays is None else frozenset(map(Overlay, scenario.overlays))
+    settings = flattened(scenario.settings())
+    has_adversaries = bool(settings.get("adversary.count") or settings.get("teammates.betrayal"))
     if not isinstance(scenario, scripted.ScriptedScenario):
-        return Script(overlays=overlays, terms=_terms(scenario))
+        return Script(overlays=overlays, terms=_terms(scenario), has_adversaries=has_adversaries)
 
     def miss(expectation: scripted.Expectation, frame: Frame) -> str | None:
         try:
@@ -50,6 +51,7 @@ def script_of(scenario: Scenario, setup: Setup) -> Script:
         [Expectation(_words(each), partial(miss, each)) for each in scenario.expect],
         overlays,
         _terms(scenario),
+        has_adversaries,
     )
 
 
@@ -82,7 +84,9 @@ def _terms(scenario: Scenario) -> dict[str, str]:
     return terms
 
 
-def offers_of(scenario: Scenario, seed: int) -> Iterator[Setting]:
+def offers_of(
+    scenario: Scenario, seed: int, own: Mapping[str, Sequence[float]]
+) -> Iterator[Setting]:
     """The settings that the window can change: those that this scenario has, and leaves free."""
     settings = flattened(scenario.model_dump(mode="json"))
     fixed = {each.key for each in scenario.implied() if each.fixed_by}
@@ -90,7 +94,7 @@ def offers_of(scenario: Scenario, seed: int) -> Iterator[Setting]:
         if key in settings:
             choices = list(scenario.catalogue(kind).entries)
             yield Setting(key, settings[key] or "(the policy's)", choices)
-    for key, numbers in _NUMBERS.items():
+    for key, numbers in {**_NUMBERS, **own}.items():
         if key in settings and key not in fixed:
             ordered = sorted({settings[key], *numbers})
             yield Setting(key, str(settings[key]), [*map(str, ordered)])

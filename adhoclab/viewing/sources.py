@@ -17,12 +17,7 @@ from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.errors import BadInputError
 from adhoclab.viewing.scripts import offers_of, script_of
 from adhoclab.viz.source import FrameSource, Score, Script
-
-# Who plays a person's seed after them. In any other world, the scenario's own learner does.
-_RIVALS = {
-    "foraging": [("task-uct", "bayes"), ("uct-h", "oeata-a")],
-    "pursuit": [("plastic", "plastic"), ("oracle", "oracle")],
-}
+from adhoclab.viz.worlds import artist_for
 
 
 @dataclass(frozen=True)
@@ -76,7 +71,8 @@ class Request:
             model.choose,
             description,
             script=script_of(scenario, model.setup),
-            offers=list(offers_of(scenario, self.seed)),
+            offers=list(offers_of(scenario, self.seed, artist_for(model.setup).numbers)),
+            legal_actions=model.legal_actions,
         )
 
     def changed(self, key: str, value: str) -> "Request":
@@ -101,7 +97,7 @@ class Request:
         own = self.scenarios()[0]
         changes = [
             {"learner.policy": policy, "learner.estimator": estimator}
-            for policy, estimator in _RIVALS.get(own.world, ())
+            for policy, estimator in artist_for(self.preview().setup).rivals
         ]
         for scenario in [load_scenario(own, each) for each in changes] or [own]:
             model = scenario.build(self.seed)

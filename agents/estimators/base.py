@@ -98,6 +98,10 @@ class Estimator(Observer[Any], ABC):
             del mind["parameters"]
         return mind
 
+    def insides(self, before: Fields) -> Fields:
+        """More of its mind, for the viewer alone. `before` is what this gave a step ago."""
+        return {}
+
     def prior(self) -> Belief:
         """The belief of one who has seen nothing, and expects one adversary where there are any."""
         models, shape = self.models, (len(self.seats), len(self.kinds))

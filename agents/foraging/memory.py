@@ -29,6 +29,9 @@ class Fogged(Wrapper[ForagingView]):
     def mind(self) -> Fields:
         return {"seen": self.memory.view.seen, "explored": self.memory.explored, **super().mind()}
 
+    def passed_on(self, view: ForagingView) -> ForagingView:
+        return self.memory.view
+
     def _completed(self, view: ForagingView) -> ForagingView:
         is_new, self.last = view is not self.last, view
         return self.memory.complete(view) if is_new else self.memory.view

@@ -73,6 +73,8 @@ class WorldModels(Models):
         self.legal: Sequence[int] | None = known.legal  # its own choices now, if it is told them
         self._filter: Filter | None = None
         self._unfiltered: list[tuple[Transition[State], Sequence[int] | None]] = []
+        self._lived: list[Any] = []  # the steps that the onlooker has yet to filter
+        self._onlooker: WorldModels | None = None
         self._vacant: tuple[list[int], list[int]] = [], []  # in the last two steps
         self._last_view: State = None
         self._rows: dict[Any, int] = {}
@@ -101,8 +103,22 @@ class WorldModels(Models):
         possible = compress(each, belief.weights > _RULED_OUT)
         return sorted(set(likeliest).intersection(*possible)) or likeliest
 
+    def believed_states(self) -> tuple[list[State], Floats]:
+        """With their weights, for the picture. Filtering draws random numbers, so if the learner
+        has not done it, an onlooker does, and the episode stays the same."""
+        models = self
+        if self._unfiltered or not self._filter:
+            if not self._onlooker:
+                self._onlooker = type(self)(self.known, np.random.default_rng(0))
+                self._onlooker.start(self.opening)
+            models = self._onlooker
+            models._unfiltered, self._lived = self._lived, []
+        belief = models.filter.belief
+        return [it.state for it in belief.particles], belief.posterior(models.filter.adversaries)[0]
+
     def follow(self, transition: Transition[State]) -> None:
         self._unfiltered.append((transition, self.legal and tuple(self.legal)))
+        self._lived.append(self._unfiltered[-1])
         self._last_view = transition.before
         self._vacant = self._vacant[1], self.strangers.vacancies(transition)
 

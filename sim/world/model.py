@@ -1,7 +1,7 @@
 """A `World` as a Mesa model."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -11,14 +11,16 @@ import numpy as np
 from adhoclab.sim.arrays import Fields, Ints, frozen_ints
 from adhoclab.sim.episode import Episode
 from adhoclab.sim.errors import BadInputError
-from adhoclab.sim.frame import Role, Seat
+from adhoclab.sim.frame import PICTURE, Frame, Role, Seat
 from adhoclab.sim.grid import Point
 from adhoclab.sim.player import Player
 from adhoclab.sim.policy import NO_ACTION, Moment, Policy, Transition, legal_action
 from adhoclab.sim.rng import Purpose, generator
 from adhoclab.sim.space import GridEpisode
+from adhoclab.sim.world.pictures import BelievedPicture, draws, true_picture
 from adhoclab.sim.world.rules import Rules
-from adhoclab.sim.world.setup import WorldSetup
+from adhoclab.sim.world.setup import VIEW, WorldSetup
+from adhoclab.sim.world.sketch import packed
 from adhoclab.sim.world.states import State, checked
 
 
@@ -79,6 +81,32 @@ class WorldModel(Episode[State]):
 
     def snapshot(self) -> Fields:
         return {name: np.array(value) for name, value in self.state._asdict().items()}
+
+    def frame(self) -> Frame:
+        """With the world's picture, and with what each learner sees if that is not the state."""
+        frame = super().frame()
+        state, minds = dict(frame.state), list(frame.minds)
+        if draws(self.rules.world):
+            state[PICTURE] = packed(true_picture(self.rules, self.setup, self.state))
+        for seat in self._in_the_dark():
+            view = self.views[seat]._asdict()
+            minds[seat] = {**minds[seat], **{VIEW + name: np.array(view[name]) for name in view}}
+        return replace(frame, state=state, minds=tuple(minds))
+
+    def frames(self) -> Iterator[Frame]:
+        """With each learner's own picture too, which `frame` leaves out as it needs a belief."""
+        seats = self._in_the_dark() if draws(self.rules.world) else []
+        pictures = {seat: BelievedPicture(self.rules, self.setup, seat) for seat in seats}
+        for frame in super().frames():
+            minds = list(frame.minds)
+            for seat, picture in pictures.items():
+                if models := getattr(self.policy_of(seat), "models", None):
+                    marks = picture.of(self.views[seat], *models.believed_states())
+                    minds[seat] = {**minds[seat], PICTURE: packed(marks)} if marks else minds[seat]
+            yield replace(frame, minds=tuple(minds))
+
+    def _in_the_dark(self) -> list[int]:
+        return self.setup.seats_of(Role.LEARNER) if self.setup.has_secrets else []
 
     def _tell_rules(self) -> None:
         seats = range(len(self.setup.seats))

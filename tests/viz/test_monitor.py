@@ -2,14 +2,11 @@ import io
 from dataclasses import replace
 
 import numpy as np
-import pytest
 from PIL import Image
 
 import adhoclab
-from adhoclab.sim.errors import BadInputError
 from adhoclab.viz.drawing import style
 from adhoclab.viz.monitor import Monitor
-from adhoclab.viz.worlds import artist_for
 
 
 def test_a_notebook_shows_a_models_board_as_it_stands():
@@ -21,10 +18,8 @@ def test_a_notebook_shows_a_models_board_as_it_stands():
     assert model._repr_png_() != first
 
 
-def test_a_world_with_no_grid_renders_its_state_but_cannot_be_watched(recorded):
+def test_a_world_with_no_grid_renders_its_state(recorded):
     source = recorded("examples/world.toml", learner__iterations=10)
     setup, first = replace(source.setup, size=None), next(source.frames)
     monitor = Monitor(setup)
     assert (monitor.pixels(first) != monitor.pixels(replace(first, state={"n": 1}))).any()
-    with pytest.raises(BadInputError, match="Rendezvous world has no board"):
-        artist_for(setup)

@@ -8,12 +8,15 @@ import pytest
 from adhoclab.sim.foraging.setup import Parameters
 from adhoclab.sim.frame import Frame, Role
 from adhoclab.viewing.sources import recorded as recording
+from adhoclab.viz.beliefs import followed
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.painter import Painter
 from adhoclab.viz.history import MAX_SAMPLES, History, Sample
 from adhoclab.viz.options import Overlay
+from adhoclab.viz.panel import cards
 from adhoclab.viz.panel.glossary import TERMS
 from adhoclab.viz.panel.widgets import KEY_LINE
+from adhoclab.viz.verdicts import verdict
 
 QUICK = {"learner__policy": "greedy", "adversary__policy": "random"}
 FOG = {**QUICK, "learner__radius": 0.25, "learner__angle": 0.5}
@@ -67,7 +70,7 @@ def test_no_text_overlaps_or_is_cut_off_and_every_term_is_explained(episode, siz
         cut_off = {it for it, _ in written if it.endswith("…")}
         assert size[0] < 1280 or all(it.startswith(("With", "The recording")) for it in cut_off)
         terms = {it for box, it in viewer.canvas.hints if box.h == KEY_LINE or it.isalpha()}
-        known = {*TERMS, *source.script.terms, "landmarks"}
+        known = {*TERMS, *viewer.playback.buffer.artist.terms, *source.script.terms, "landmarks"}
         assert size[0] < 1280 or terms - known == set()
 
 
@@ -291,7 +294,7 @@ def test_the_verdict(suspicion, adversaries, expected, recorded, view):
     artist.setup = replace(instant.setup, seats=seats)
     mind = {"adversary": np.array([suspicion.get(seat, 0) for seat in range(7)])}
     instant = replace(instant, setup=artist.setup, frame=replace(instant.frame, minds=(mind,)))
-    assert artist.verdict(instant) == [f"The learner {expected[0]}", expected[1]]
+    assert verdict(instant) == [f"The learner {expected[0]}", expected[1]]
 
 
 def test_an_agent_crossing_the_edge_of_a_torus_is_on_both_sides(recorded, view):
@@ -341,12 +344,12 @@ def test_a_mixed_team_of_predators_is_judged_one_by_one(recorded, view):
     assert instant.setup.believed_types[:2] == lineup[:2]
     types = np.array([[0.9, 0.1, 0, 0], [0.6, 0.4, 0, 0], [0.2, 0.2, 0.2, 0.4], [1, 0, 0, 0]])
     instant = replace(instant, frame=replace(instant.frame, minds=({"types": types},) * 5))
-    assert artist.verdict(instant) == [
+    assert verdict(instant) == [
         "The learner bets on a type for 2 of 3 teammates",
         "It has 1 of 3 right.",
     ]
-    followed = artist.followed(instant.belief)
-    assert [followed[track.column] for track in artist.tracks(instant)] == [0.9, 0.6, 0.4]
+    held = followed(instant.setup, instant.belief)
+    assert [held[track.column] for track in cards._answers(artist, instant)] == [0.9, 0.6, 0.4]
 
 
 def test_a_users_own_meaning_of_a_key_is_not_drawn(recorded, view):

@@ -28,6 +28,8 @@ NOTICE_STEPS = 6
 TRAIL_STEPS = 200
 CROWD = 12  # with more agents, only the learner and the inspected one have routes and futures
 
+Ends = Sequence[NDArray[Any]]  # each seat's position, in this frame and in the next
+
 
 class Painter:
     def __init__(self, canvas: Canvas, lens: Lens, size: tuple[int, int], torus: bool) -> None:
@@ -35,19 +37,21 @@ class Painter:
         self._near = lens.visible.inflate(3 * lens.cell, 3 * lens.cell)
         least = NUMBERED_TOKEN if lens.cell >= SMALLEST_NUMBERED_CELL else SMALLEST_TOKEN
         self._least_token = least / lens.cell
+        self._placed: dict[int, Spot] = {}  # by seat: the agents that have been drawn
 
-    def positions(self, instant: Instant) -> list[Spot]:
+    def positions(self, instant: Instant, ends: Ends = ()) -> list[Spot]:
         """Where each seat is, part of the way through a step. On a torus it takes the short way."""
-        start = instant.frame.state["positions"]
-        end = instant.following.state["positions"]
-        move = (end - start) * (np.minimum(start, end) >= 0)  # nobody slides on or off the board
+        start, end = ends or _ends(instant)
+        move = (end - start) * (np.minimum(start, end) > -1)  # nobody slides on or off the board
         if self.torus:
             move = np.where(abs(move) > 1, -np.sign(move), move)
         return [(x, y) for x, y in (start + move * _eased(instant)).tolist()]
 
-    def side_by_side(self, instant: Instant, cells: Sequence[Spot]) -> list[tuple[Spot, float]]:
+    def side_by_side(
+        self, instant: Instant, cells: Sequence[Spot], ends: Ends = ()
+    ) -> list[tuple[Spot, float]]:
         """Each seat's place and scale, such that those who share a cell are all seen."""
-        now, then = (_shares(it.state["positions"]) for it in (instant.frame, instant.following))
+        now, then = map(_shares, ends or _ends(instant))
         shares = (now + (then - now) * _eased(instant)).tolist()
         return [
             ((x + dx, y + dy), scale) for (x, y), (dx, dy, scale) in zip(cells, shares, strict=True)
@@ -75,7 +79,8 @@ class Painter:
         """Left out when it would be too small to read."""
         if (points := size * self.lens.cell) >= SMALLEST_TEXT:
             for spot in self.spots(cell):
-                self.canvas.text(words, around(spot, 3 * points), points, colour, "center", True)
+                room = around(spot, max(len(words), 3) * points)
+                self.canvas.text(words, room, points, colour, "center", True)
 
     def badge(self, words: str, cell: Spot, colour: Colour) -> None:
         """A small tag, which can be read however small the cells are."""
@@ -138,7 +143,10 @@ class Painter:
         facing: Spot | None = None,
         size: float = TOKEN,
     ) -> None:
-        radius = max(size, self._least_token)
+        """With the learner's suspicion of it, and any accusation. An empty seat is a ring."""
+        radius, self._placed[seat] = max(size, self._least_token), cell
+        if instant.is_stranger(seat) and "adversary" in instant.belief:
+            self._suspicion(cell, 1.45 * radius, instant.belief["adversary"][seat])
         shape, colour = style.TOKENS[instant.role(seat)]
         outer = radius * (1 if shape is style.CIRCLE else 1.15)
         if seat == instant.selected:
@@ -149,15 +157,15 @@ class Painter:
         self.stamp(shape, cell, outer, colour)
         name = instant.label(seat)
         if shape is not style.TRIANGLE or not name.isdigit():
-            self.label(name, cell, radius * (1.07 if len(name) < 3 else 0.75), style.PAGE)
+            ink = style.PAGE if seat in instant.present else style.MUTED
+            self.label(name, cell, radius * (1.07 if len(name) < 3 else 0.75), ink)
         if instant.game and seat in instant.game.accused:
             self.badge("accused", (cell[0], cell[1] - 1.7 * radius), style.AMBER)
         for spot in self.spots(cell):
             self.canvas.agents.append((around(spot, radius * self.lens.cell + 1), seat))
 
-    def suspicion(self, cell: Spot, probability: float) -> None:
+    def _suspicion(self, cell: Spot, radius: float, probability: float) -> None:
         """A ring that closes, and a glow that grows, as the learner becomes sure."""
-        radius = 1.45 * max(TOKEN, self._least_token)
         if probability > 0.5:
             self.stamp(style.CIRCLE, cell, 1.6 * radius, style.AMBER, 0.25 * probability)
         if fortieths := round(probability * 40):
@@ -170,14 +178,16 @@ class Painter:
         few = len(instant.setup.seats) <= CROWD
         return [seat for seat in seats if few or seat == instant.learner]
 
-    def trails(self, instant: Instant, seats: Iterable[int]) -> None:
+    def trails(self, instant: Instant, seats: Iterable[int], onlooker: int | None = None) -> None:
         """Where each has been, from a dot. They lie a little apart, to show on a shared path."""
-        step = instant.frame.step
-        if not (instant.shows(Overlay.TRAILS) and instant.history.positions):
+        step, positions = instant.frame.step, instant.history.positions.get(onlooker)
+        if not (instant.shows(Overlay.TRAILS) and positions):
             return
-        past = np.array(instant.history.positions[max(step - TRAIL_STEPS, 0) : step + 1])
+        past = np.array(positions[max(step - TRAIL_STEPS, 0) : step + 1])
         for seat in seats:
-            since = 1 + np.flatnonzero(past[:-1, seat, 0] < 0).max(initial=-1)  # its arrival
+            since = 1 + np.flatnonzero(past[:, seat, 0] <= -1).max(initial=-1)  # its arrival
+            if since == len(past):
+                continue
             trail = (_corners(past[since:, seat], self.torus) + 0.07 * (seat % 5 - 2)).tolist()
             colour = style.mix(style.TOKENS[instant.role(seat)][1], style.FLOOR, 0.35)
             self.path(trail, colour, max(1, self.lens.cell / 20))
@@ -192,9 +202,10 @@ class Painter:
         everyone = instant.selected == instant.learner
         apart = np.linspace(-0.2, 0.2, len(futures))[:, None, None]
         for seat in seats if everyone else self.attended(instant, seats):
-            for walk in (futures[:, :, seat] + apart).tolist() if seat != instant.learner else ():
-                self.path(walk, FUTURE)
-                self.stamp(style.CIRCLE, walk[-1], 0.09, FUTURE)
+            for walk in futures[:, :, seat] + apart if seat != instant.learner else ():
+                if cells := walk[walk[:, 0] > -0.5].tolist():  # it may be out of sight
+                    self.path(cells, FUTURE)
+                    self.stamp(style.CIRCLE, cells[-1], 0.09, FUTURE)
 
     def search(self, instant: Instant, cells: Sequence[Spot], moves: Sequence[Spot]) -> None:
         """An arrow for each move, whose area is its visits and whose brightness is its value."""
@@ -209,13 +220,16 @@ class Painter:
                 radius = 0.12 + 0.26 * math.sqrt(count / visits.max())
                 self.stamp(pointing(style.ARROW, move), tip, radius, style.BLUE, 0.3 + 0.7 * worth)
 
-    def notices(self, instant: Instant, cells: Sequence[Spot], shown: Sequence[int]) -> None:
+    def notices(self, instant: Instant) -> None:
         """A tag for a few steps, over an agent that has come or changed, or where one left."""
-        step = instant.frame.step
-        for it in instant.history.notices_in(step - NOTICE_STEPS, step):
-            if instant.look.truth or (it.seat in shown and not it.is_secret):
-                x, y = cells[it.seat] if it.seat in instant.present else it.cell
-                self.badge(f"{instant.label(it.seat)} {it.words}", (x, y - 0.75), style.TEXT)
+        step, history = instant.frame.step, instant.history
+        for it in history.notices_in(step - NOTICE_STEPS, step):
+            cell = self._placed.get(it.seat)
+            if not cell and it.is_secret and history.positions[None]:
+                cell = history.positions[None][it.step - 1][it.seat].tolist()
+            if cell and it.is_secret == instant.look.truth:
+                words = f"{instant.label(it.seat)} {it.words}"
+                self.badge(words, (cell[0], cell[1] - 0.75), style.TEXT)
 
     def effects(self, instant: Instant, colour: Colour) -> None:
         """A ripple where something was just collected or caught."""
@@ -232,6 +246,10 @@ def ranks(visits: Floats, values: Floats) -> list[float]:
     if not len(tried) or tried.min() == tried.max():
         return [1.0] * len(values)
     return list(np.clip((values - tried.min()) / np.ptp(tried), 0, 1))
+
+
+def _ends(instant: Instant) -> Ends:
+    return instant.frame.state["positions"], instant.following.state["positions"]
 
 
 def _eased(instant: Instant) -> float:
@@ -252,7 +270,7 @@ def _shares(positions: Ints) -> Floats:
     return shares
 
 
-def _corners(walk: Ints, torus: bool) -> Ints:
+def _corners(walk: Floats, torus: bool) -> Floats:
     """A walk without its pauses and, where it cannot wrap, without the middles of straight runs."""
     walk = walk.compress(np.append(True, np.diff(walk, axis=0).any(axis=1)), axis=0)
     if not torus and len(walk) > 2:

@@ -109,6 +109,7 @@ TOKENS: dict[Role | None, tuple[Shape, Colour]] = {
     Role.LEARNER: (DIAMOND, BLUE),
     Role.TEAMMATE: (CIRCLE, GREEN),
     Role.ADVERSARY: (STAR, RED),
-    Role.PREY: (TRIANGLE, PINK),
     None: (CIRCLE, GREY),
+    Role.ABSENT: (RING, WALL),
 }
+TOKENS |= {role: (TRIANGLE, PINK) for role in Role if role not in TOKENS}  # a world's own

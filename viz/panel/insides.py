@@ -7,6 +7,7 @@ from pygame import FRect
 
 from adhoclab.sim.debrief import brief
 from adhoclab.sim.frame import Role
+from adhoclab.viz.beliefs import parameter_ranges
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.canvas import Canvas, cut
 from adhoclab.viz.drawing.painter import ranks
@@ -16,7 +17,6 @@ from adhoclab.viz.panel.layout import Card
 from adhoclab.viz.panel.widgets import Key
 
 MOST_ACTIONS = 8
-_AXES = ("level", "radius", "angle")
 _HALO = style.ring(hole=0.72)
 
 
@@ -25,7 +25,7 @@ def search(canvas: Canvas, instant: Instant) -> Iterator[Card]:
         return
     visits, values = instant.search(seat)
     worths, actions = ranks(visits, values), sorted(np.argsort(-visits)[:MOST_ACTIONS])
-    names = instant.setup.action_names
+    names = instant.setup.actions_of(seat)
     widths = min(max(canvas.width_of(name, 12, True) for name in names) + 4, 120), 80, 44
 
     def draw(box: FRect) -> None:
@@ -57,6 +57,7 @@ def cloud(canvas: Canvas, instant: Instant) -> Iterator[Card]:
         return
     assert seat is not None
     points, bred = mind["cloud"][seat], "born" in mind
+    axes = list(parameter_ranges(instant.setup))
     names = enumerate(instant.setup.believed_types)
     keys = [Key(style.CIRCLE, style.series(column), brief(name)) for column, name in names]
     layers: list[tuple[Key | None, np.ndarray, float]] = [(None, points, 2.5)]  # coloured by type
@@ -78,7 +79,7 @@ def cloud(canvas: Canvas, instant: Instant) -> Iterator[Card]:
         note = FRect(room.x, box.bottom - widgets.KEY_LINE - 3, room.w, widgets.KEY_LINE)
         widgets.legend(canvas, note, keys + [key for key, _, _ in layers if key])
         for axis, half in enumerate(cut(room.move_to(h=room.h - 14), 1, 1, gap=16), 1):
-            title = f"{_AXES[0]} →   {_AXES[axis]} ↑   {low / 100:g} to 1"
+            title = f"{axes[0]} →   {axes[axis]} ↑   {low / 100:g} to 1"
             canvas.text(title, half.move_to(y=half.bottom - 13, h=13), 10, style.MUTED)
             canvas.box(frame := half.move_to(h=half.h - 15), style.PAGE, 4)
             plot = frame.inflate(-10, -10)

@@ -7,6 +7,7 @@ from pygame import FRect
 
 from adhoclab.sim.debrief import brief
 from adhoclab.sim.frame import Role
+from adhoclab.viz import verdicts
 from adhoclab.viz.artist import Artist
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.canvas import Canvas
@@ -36,15 +37,17 @@ def headline(canvas: Canvas, artist: Artist, instant: Instant, is_narrow: bool) 
     game, why = instant.game, ""
     if (seat := instant.selected) is not None:
         title, lines = _introduction(instant, seat), artist.inspect(instant, seat)
-        if game and artist.has_adversaries and seat != game.seat and not game.is_over:
+        if game and game.may_accuse and instant.is_stranger(seat) and not game.is_over:
             lines.append("X takes it back." if seat in game.accused else "X accuses it.")
     elif game and not instant.look.beliefs:
         title, lines = f"You are {instant.named(game.seat)}", [artist.riddle]
+        if game.may_accuse:
+            lines[0] += " Is anyone working against you? Click an agent, then Accuse."
     elif instant.learner is None:
         title, lines = "This team has no learner", []
     else:
-        title, *lines = artist.verdict(instant)
-        if reason := artist.why(instant):
+        title, *lines = verdicts.verdict(instant)
+        if reason := verdicts.why(instant):
             why = f"Why: at step {reason.step}, {sentence(instant, reason)}."
 
     def draw(box: FRect) -> None:
@@ -68,8 +71,8 @@ def _introduction(instant: Instant, seat: int) -> str:
     role, who = instant.role(seat), f"Agent {instant.label(seat)}"
     if instant.game and seat == instant.game.seat:
         return f"{who}: you"
-    if role == Role.PREY:
-        return "The prey"
+    if seat != instant.learner and not instant.is_stranger(seat):
+        return f"The {role}"
     return f"{who}: {role}, {brief(instant.setup.seats[seat].policy)}" if role else who
 
 
@@ -98,6 +101,11 @@ def log(canvas: Canvas, instant: Instant) -> Card:
     return _listing(canvas, "What moved the belief", entries)._replace(
         least=70, wanted=86, most=330, width=385
     )
+
+
+def facts(canvas: Canvas, artist: Artist, instant: Instant) -> Iterator[Card]:
+    if entries := [Entry(name, style.MUTED, it) for name, it in artist.facts(instant).items()]:
+        yield _listing(canvas, "State" if instant.look.truth else "View", entries)
 
 
 def expectations(canvas: Canvas, instant: Instant) -> Iterator[Card]:

@@ -1,10 +1,13 @@
-"""The tables of what a learner believes of tasks and of types, in any world."""
+"""The tables of what a learner believes of tasks and of agents, in any world."""
+
+from functools import partial
 
 from pygame import FRect
 
 from adhoclab.sim.debrief import brief
 from adhoclab.sim.frame import Role
-from adhoclab.viz.beliefs import Question, task_question, type_questions
+from adhoclab.viz import beliefs
+from adhoclab.viz.beliefs import Question, task_question
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.canvas import Canvas
 from adhoclab.viz.instant import Instant
@@ -12,6 +15,8 @@ from adhoclab.viz.panel import widgets
 from adhoclab.viz.panel.widgets import BeliefTable, Column, Key
 
 FEW = 7  # a table with more rows than this is in order of belief
+
+_TICK = style.turned(style.DASH, 0, 1)
 
 
 def task_table(canvas: Canvas, instant: Instant) -> BeliefTable:
@@ -37,33 +42,56 @@ def task_table(canvas: Canvas, instant: Instant) -> BeliefTable:
     return BeliefTable(by_belief if len(tasks) > FEW else tasks, columns)
 
 
-def type_table(canvas: Canvas, instant: Instant) -> BeliefTable:
-    asked = {each.seat or 0: each for each in type_questions(instant.setup, instant.belief)}
-    if not asked:
-        return BeliefTable([], [])
+def agent_table(canvas: Canvas, instant: Instant) -> BeliefTable:
+    """Role, type and parameters. With no belief to show, it gives the true parameters."""
+    setup, belief, ranges = instant.setup, instant.belief, beliefs.parameter_ranges(instant.setup)
+    rows = beliefs.by_suspicion(instant)
+    rows = rows or [each.seat or 0 for each in beliefs.type_questions(setup, belief)]
+    asked = {seat: it for seat in rows if (it := beliefs.type_question(setup, belief, seat))}
+    has_estimates = bool(rows and beliefs.estimates(instant, rows[0]))
+    if not rows and ranges and instant.look.truth:
+        rows = list(filter(instant.is_stranger, instant.present))
+
+    def token(box: FRect, seat: int) -> None:
+        widgets.token(canvas, box, instant, seat)
+
+    def doubt(box: FRect, seat: int) -> None:
+        share = belief["adversary"][seat]
+        widgets.bar(canvas, box, share, style.AMBER, f"{share:.0%}")
 
     def types(box: FRect, seat: int) -> None:
         shares(canvas, box, asked[seat])
 
-    believed = Column("Type", 250, types, keys=keys_of(next(iter(asked.values()))))
-    columns = [token_column(canvas, instant), believed, *truth_column(canvas, instant, 130)]
-    return BeliefTable(list(asked), columns, of_agents=True)
+    def parameter(name: str, box: FRect, seat: int) -> None:
+        low, high = ranges[name]
+        is_honest = instant.role(seat) == Role.TEAMMATE
+        true = beliefs.true_parameters(instant, seat)[name] if is_honest else None
+        if has_estimates:
+            widgets.gauge(canvas, box, beliefs.estimates(instant, seat)[name], true, low, high)
+        elif true is not None:
+            canvas.text(f"{true:.2f}", box, 12)
 
-
-def token_column(canvas: Canvas, instant: Instant) -> Column:
-    return Column("", 22, lambda box, seat: widgets.token(canvas, box, instant, seat))
-
-
-def truth_column(canvas: Canvas, instant: Instant, width: float) -> list[Column]:
-    """Each agent's type, or else its role, unless that is hidden."""
-
-    def draw(box: FRect, seat: int) -> None:
-        truth = instant.setup.seats[seat]
-        name = brief(truth.policy) if truth.role == Role.TEAMMATE else truth.role
+    def truth(box: FRect, seat: int) -> None:
+        it = setup.seats[seat]
+        name = brief(it.policy) if it.role == Role.TEAMMATE else it.role
         canvas.hint(box, name)
-        canvas.text(name, box, 12, style.TOKENS[truth.role][1])
+        canvas.text(name, box, 12, style.TOKENS[it.role][1])
 
-    return [Column("Truth", width, draw, rank=1)] if instant.look.truth else []
+    columns, is_wary = [Column("", 22, token)], beliefs.is_wary(instant)
+    if is_wary:
+        columns.append(Column("Suspicion", 76, doubt))
+    if asked:
+        title = "Type, if honest" if "adversary" in belief else "Type"
+        width = 176 if is_wary or ranges else 250
+        columns.append(Column(title, width, types, 2 * is_wary, keys_of(asked[rows[0]])))
+    keys = [Key(style.CIRCLE, style.TEXT, "estimate")] * has_estimates
+    keys += [Key(_TICK, style.GREEN, "truth")] * (has_estimates and instant.look.truth)
+    for name in ranges if has_estimates or instant.look.truth else ():
+        room = max(canvas.width_of(name.capitalize(), 12, True) - 4, 46)
+        columns.append(Column(name.capitalize(), room, partial(parameter, name), 3, keys))
+    if instant.look.truth:
+        columns.append(Column("Truth", 66 if ranges else 130, truth, rank=1))
+    return BeliefTable(rows if len(rows) > FEW else sorted(rows), columns, of_agents=True)
 
 
 def shares(canvas: Canvas, box: FRect, question: Question) -> None:

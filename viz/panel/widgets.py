@@ -62,13 +62,19 @@ def bar(canvas: Canvas, box: FRect, share: float, colour: Colour, figure: str) -
     canvas.text(figure, box, 12, style.TEXT, "midright")
 
 
-def gauge(canvas: Canvas, box: FRect, estimate: float, truth: float | None) -> None:
-    """An estimate on a scale from 0 to 1, with a tick at the truth."""
+def gauge(
+    canvas: Canvas, box: FRect, estimate: float, truth: float | None, low: float, high: float
+) -> None:
+    """An estimate on a scale, with a tick at the truth."""
     track = FRect(box.x + 4, box.centery - 1, box.w - 8, 2)
+
+    def place(value: float) -> float:
+        return track.x + track.w * (value - low) / (high - low or 1)
+
     canvas.box(track, style.LINE)
     if truth is not None:
-        canvas.box(FRect(track.x + truth * track.w - 1, box.centery - 7, 2, 14), style.GREEN)
-    canvas.stamp(style.CIRCLE, (track.x + estimate * track.w, box.centery), 4.5, style.TEXT)
+        canvas.box(FRect(place(truth) - 1, box.centery - 7, 2, 14), style.GREEN)
+    canvas.stamp(style.CIRCLE, (place(estimate), box.centery), 4.5, style.TEXT)
 
 
 def token(canvas: Canvas, box: FRect, instant: Instant, seat: int) -> None:

@@ -25,6 +25,7 @@ class FrameBuffer:
         self.frames: list[Frame] = []
         self.ending: str | None = None  # once no more frames will come: why, if it is news
         self.actions = list(actions)
+        self.legal: list[Sequence[int]] = []  # [step]: the actions that the pilot may take
         self._wanted = LOOKAHEAD
         self._closed = False
         self._changed = threading.Condition()
@@ -45,10 +46,14 @@ class FrameBuffer:
             self._wanted = step + LOOKAHEAD
             self._changed.notify()
 
+    def allows(self, step: int, action: int) -> bool:
+        """Whether an action of the pilot's is legal at a step, as far as is yet known."""
+        return step >= len(self.legal) or action in self.legal[step]
+
     def steer(self, action: int) -> None:
         """One action may wait behind the one being played; a held key piles up no more."""
         with self._changed:
-            if len(self.actions) <= self.last + 1:
+            if len(self.actions) <= self.last + 1 and self.allows(len(self.actions), action):
                 self.actions.append(action)
                 self._changed.notify()
 
@@ -65,7 +70,13 @@ class FrameBuffer:
     def _keep(self, frame: Frame) -> None:
         before = self.frames[-1] if self.frames else frame
         self.artist.remember(self.history, self.source.script, before, frame)
-        self.frames.append(frame)
+        if self.pilot is not None and self.source.legal_actions:
+            self.legal.append(tuple(self.source.legal_actions(self.pilot)))
+        with self._changed:
+            waiting = self.actions[frame.step : frame.step + 1]
+            if waiting and not self.allows(frame.step, waiting[0]):  # it was pressed ahead of time
+                del self.actions[frame.step :]
+            self.frames.append(frame)
 
     def _fill(self) -> None:
         try:

@@ -47,7 +47,7 @@ def commands(viewer: "Viewer") -> list[list[Command]]:
         Command((key,), f"Play {name}", partial(playback.steer, action), repeats=True)
         for action, (key, name) in steering(playback.buffer.artist).items()
     ]
-    if not playback.game.is_over and playback.buffer.artist.has_adversaries:
+    if not playback.game.is_over and playback.game.may_accuse:
         playing.append(Command(("x",), "Accuse the inspected agent", playback.accuse, "Accuse"))
     taken = {key for each in playing for key in each.keys}
     return [playing] + [

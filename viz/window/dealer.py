@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from adhoclab.sim.errors import BadInputError
 from adhoclab.viz.source import FrameSource, Origin
-from adhoclab.viz.worlds import artist_for
 
 
 class Dealer:
@@ -40,9 +39,9 @@ class Dealer:
         with self._one_at_a_time:
             if request != self._requests:
                 return
-            dealt, mistake = [], ""
+            dealt, mistake = list[FrameSource](), ""
             try:
-                dealt = [each for each in self.origin.open() if artist_for(each.setup)]
+                dealt = self.origin.open()
             except BadInputError as error:
                 mistake = str(error)
             except Exception as error:  # a user's class: the last episode can still be watched

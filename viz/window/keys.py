@@ -12,8 +12,9 @@ def key_name(key: str) -> str:
 
 def steering(artist: Artist) -> dict[int, tuple[str, str]]:
     """[action]: its key and name. Moves have arrows, the last of the rest Space, others digits."""
-    names, arrows = artist.setup.action_names, {move: key for key, move in ARROWS.items()}
-    keys = {action: arrows[move] for action, move in enumerate(artist.moves) if move in arrows}
+    names, moves = artist.setup.actions_of(artist.learners[0]), artist.moves_of(artist.learners[0])
+    arrows = {move: key for key, move in ARROWS.items()}
+    keys = {action: arrows[move] for action, move in enumerate(moves) if move in arrows}
     rest = [action for action in range(len(names)) if action not in keys]
     if keys and rest:
         keys[rest.pop()] = "space"

@@ -54,7 +54,10 @@ class Playback:
         self.goal = math.inf  # the step that it is moving towards; infinite while it plays
         self._resume_at, look.selected = max(len(self._kept) - 1, 0), None
         accused = self.game.accused if self.game and self._kept else set()
-        self.game = None if pilot is None else Game(pilot, accused)
+        self.game = None
+        if pilot is not None:
+            is_wary = "adversary" in self.buffer.frames[0].minds[pilot]
+            self.game = Game(pilot, is_wary or sources[0].script.has_adversaries, accused)
         if self.game and not self._kept:
             look.truth = look.beliefs = False
         self._kept = []
@@ -181,15 +184,23 @@ class Playback:
         """From an earlier step, the game is played again up to there, and goes on afresh."""
         if self.dealer and self.dealer.is_dealing:
             return
-        if self.goal < self.last:
-            self.deal(kept=[*self.buffer.actions[: int(self.goal)], action])
+        is_undoing = self.goal < self.last
+        step = int(self.goal) if is_undoing else len(self.buffer.actions)
+        if not self.buffer.allows(step, action):
+            keys = steering(self.buffer.artist)
+            legal = ", ".join(keys[it][1] for it in self.buffer.legal[step] if it in keys)
+            self.tell(f"You cannot play {keys[action][1]} here. You can play {legal}.")
+            return
+        self.tell("")
+        if is_undoing:
+            self.deal(kept=[*self.buffer.actions[:step], action])
         else:
             self.buffer.steer(action)
             self.goal = math.inf
 
     def accuse(self) -> None:
         assert self.game
-        if (seat := self.look.selected) is None or seat == self.game.seat:
+        if (seat := self.look.selected) is None or not self.sides()[0].instant.is_stranger(seat):
             self.tell("Click the agent that you suspect, or find it with Tab, and then accuse it.")
         else:
             self.game.accused ^= {seat}

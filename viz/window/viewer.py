@@ -89,11 +89,14 @@ class Viewer(Page):
     def explanation(self) -> str:
         """Of whatever is under the mouse."""
         seat, words = self._under(self.canvas.agents), self._under(self.canvas.hints)
+        buffer = self.playback.buffer
+        terms = {**buffer.source.script.terms, **TERMS, **buffer.artist.terms}
         if seat is not None and (lens := self._lens()):
             instant = self.playback.sides()[self.lenses.index(lens)].instant
+            if seat not in instant.present:
+                return terms["empty seat"]
             role = instant.role(seat) or "stranger"
-            return f"Agent {instant.label(seat)}, {role}. {TERMS[role]} Click to inspect it."
-        terms = {**self.playback.buffer.source.script.terms, **TERMS}
+            return f"Agent {instant.label(seat)}, {role}. {terms[role]} Click to inspect it."
         return terms.get(words, words) if words else ""
 
     def take(self, event: pygame.Event) -> None:

@@ -15,6 +15,13 @@ from adhoclab.viz.panel.widgets import Key
 
 _DIM = style.mix(style.FLOOR, style.SHADOW, 0.5)
 
+_TERMS = {
+    "food": "It is collected when the levels of those who load it add up to its own.",
+    "level": "How much an agent can lift.",
+    "believed target": "A food that the learner thinks a teammate is after.",
+    "Return": "The share of all the food, by level, that the team has collected.",
+}
+
 
 class LbfArtist(Artist):
     setup: LbfSetup
@@ -23,6 +30,7 @@ class LbfArtist(Artist):
     reward_title = "Return"
     most_reward = 1
     riddle = "Collect the food. Load it together with the others, if it is too much for you."
+    terms = _TERMS
 
     def __init__(self, setup: LbfSetup) -> None:
         super().__init__(setup)
@@ -72,6 +80,10 @@ class LbfArtist(Artist):
     def events(self, before: Frame, frame: Frame) -> list[Spot]:
         gone = before.state["present"] & ~frame.state["present"]
         return [self.setup.items[item].position for item in np.flatnonzero(gone)]
+
+    def sees(self, frame: Frame, learner: int, seat: int) -> bool:
+        positions = frame.state["positions"]
+        return bool(abs(positions[seat] - positions[learner]).max() <= self.setup.sight)
 
     def _spot(self, cell: object) -> Spot | None:
         if isinstance(cell, int | np.integer) and 0 <= cell < self.size[0] * self.size[1]:

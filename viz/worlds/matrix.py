@@ -23,6 +23,13 @@ _PALETTE = [
     for shade in range(-SHADES, SHADES + 1)
 ]
 
+_TERMS = {
+    "pays": "The stronger the colour, the more that this pair of choices earns.",
+    "costs": "The stronger the colour, the more that this pair of choices loses.",
+    "just played": "The learner's last action is the row, and the teammate's reply the column.",
+    "Play": "The latest rounds: the action and the reply in each, by their numbers above.",
+}
+
 
 class MatrixArtist(Artist):
     setup: MatrixSetup
@@ -30,6 +37,7 @@ class MatrixArtist(Artist):
     overlays = ()
     reward_is_secret = True  # the payoff tells the task
     riddle = "Which task is your teammate playing for? Its replies are your only clue."
+    terms = _TERMS
 
     def __init__(self, setup: MatrixSetup) -> None:
         super().__init__(setup)
@@ -114,5 +122,4 @@ class MatrixArtist(Artist):
         return [Key(style.SQUARE, _PALETTE[-1][0], "pays"), *costs, played]
 
     def deed(self, frame: Frame, seat: int) -> str:
-        names = self.setup.actions if seat == LEARNER else self.setup.replies
-        return f"played “{names[frame.actions[seat]]}”"
+        return f"played “{self.setup.actions_of(seat)[frame.actions[seat]]}”"

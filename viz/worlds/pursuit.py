@@ -16,6 +16,14 @@ from adhoclab.viz.panel.widgets import Key
 SEAM = style.mix(style.BLUE, style.FLOOR, 0.5)
 DASHES = 30  # along each edge
 
+_TERMS = {
+    "prey": "It moves at random, until the predators stand on every capture cell.",
+    "edges wrap around": "The board is a torus: a step off one edge comes on at the other.",
+    "capture cell": "The prey is caught when a predator stands on each of these.",
+    "believed capture cell": "A capture cell of one task, as strong as the belief in that task.",
+    "Prey caught": "The team's reward: one for the capture.",
+}
+
 
 class PursuitArtist(Artist):
     setup: PursuitSetup
@@ -24,6 +32,8 @@ class PursuitArtist(Artist):
     reward_title = "Prey caught"
     most_reward = 1
     riddle = "Catch the prey with the others. Watch them to see where they need you."
+    rivals = ("plastic", "plastic"), ("oracle", "oracle")
+    terms = _TERMS
 
     def __init__(self, setup: PursuitSetup) -> None:
         super().__init__(setup)
@@ -34,7 +44,7 @@ class PursuitArtist(Artist):
         cells = painter.positions(instant)
         painter.ground()
         self._draw_seams(painter)
-        (x, y), belief = cells[-1], self.followed(instant.belief)
+        (x, y), belief = cells[-1], instant.belief.get("tasks", ())
         for number, task in enumerate(self.setup.tasks):
             for cell in [(x + dx, y + dy) for dx, dy in task.offsets]:
                 if self._shows_belief(instant):

@@ -8,7 +8,7 @@ import numpy as np
 
 from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import Belief, Updating, normalised
-from adhoclab.agents.foraging.estimators import particles, unseen
+from adhoclab.agents.foraging.estimators import clouds, particles, unseen
 from adhoclab.agents.foraging.estimators.loads import Load, Loads
 from adhoclab.agents.foraging.estimators.particles import AgentFilter, Hazards, ObservedStep
 from adhoclab.agents.foraging.models import ForagingModels
@@ -97,6 +97,9 @@ class Bayes(Updating):
 
     def mind(self) -> Fields:
         return {**super().mind(), "foreseen": self.foreseen.astype(np.float16)}
+
+    def insides(self, before: Fields) -> Fields:
+        return clouds.of_particles(self)
 
     def _filter(self, view: ForagingView) -> AgentFilter:
         strangers = self._opening["kind"] == self.models.guided

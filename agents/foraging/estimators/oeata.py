@@ -8,6 +8,7 @@ import numpy as np
 
 from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import Belief, Updating, normalised
+from adhoclab.agents.foraging.estimators import clouds
 from adhoclab.agents.foraging.models import ForagingModels
 from adhoclab.agents.foraging.scene import FORMAT, make_guesses
 from adhoclab.agents.types.guesses import Guesses
@@ -138,6 +139,9 @@ class OeataA(Updating):
 
     def mind(self) -> Fields:
         return {**super().mind(), "hits": self.hits, "estimators": self.options.estimators}
+
+    def insides(self, before: Fields) -> Fields:
+        return clouds.of_estimators(self, before)
 
     def _breed(self, seat: int, column: int, wanted: int) -> tuple[Guesses, Ints]:
         """New estimators that would have foreseen some task of the history, and their hits."""

@@ -10,7 +10,6 @@ import adhoclab
 from adhoclab.scenarios.replay import check_recording, open_recording
 from adhoclab.sim.frame import Role
 from adhoclab.viz.options import Overlay
-from adhoclab.viz.panel.glossary import TERMS
 from adhoclab.viz.window import buffer as buffer_module
 
 QUICK = {"learner__policy": "greedy", "adversary__policy": "random"}
@@ -196,7 +195,7 @@ def test_hovering_explains_terms_types_and_agents(recorded, view):
     source = recorded()
     viewer = view(source).at(0)
     places = {words: place.center for words, place, _ in viewer.written()}
-    for term, said in [("Radius", TERMS["Radius"]), ("l1", "furthest item"), ("Truth", "(T)")]:
+    for term, said in [("Radius", "How far it sees"), ("l1", "furthest item"), ("Truth", "(T)")]:
         viewer.point(places[term])
         assert said in viewer.explanation()
     (seat,) = source.setup.seats_of(Role.ADVERSARY)

@@ -10,6 +10,7 @@ from adhoclab.sim.arrays import Bools, Fields, Floats, Ints
 from adhoclab.sim.foraging.rules import LOAD, OFFSETS
 from adhoclab.sim.foraging.setup import ForagingSetup, Item
 from adhoclab.sim.frame import Role
+from adhoclab.viz.beliefs import estimates
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.painter import SMALLEST_TEXT, Painter, pointing
 from adhoclab.viz.drawing.style import Spot
@@ -22,7 +23,6 @@ WHOLE_CONES = 2  # up to this many strangers, cones are drawn at their true size
 WEIGHT_CELL, LEVEL_CELL = 17, 44  # points: the least cells that have room for these figures
 
 _GRIP: style.Shape = ((-0.3, -1), (0.3, -1), (0.3, 1), (-0.3, 1))
-_PART_RING = style.ring(0.7, 0.65)
 _FAINT = style.mix(style.GREEN, style.FLOOR, 0.5)
 
 
@@ -55,9 +55,6 @@ class ForagingBoard:
             self._draw_route(seat)
         painter.futures(instant)
         painter.search(instant, cells, OFFSETS)
-        for seat in shown:
-            if seat != instant.learner and "adversary" in instant.belief:
-                painter.suspicion(cells[seat], instant.belief["adversary"][seat])
         for number in np.flatnonzero(instant.frame.state["present"]).tolist():
             self._draw_item(self.setup.items[number])
         if instant.look.truth or not self.is_foggy:
@@ -66,7 +63,6 @@ class ForagingBoard:
             self._draw_fog()
         for seat in shown:
             self._draw_agent(seat)
-        painter.notices(instant, cells, shown)
         for item, steps in errands(instant, self.setup):
             if self._is_found(item):
                 x, y = item.position
@@ -88,7 +84,7 @@ class ForagingBoard:
             if instant.shows(Overlay.CONES) and instant.role(seat) == Role.TEAMMATE:
                 canvas.wash(outline(self.setup.seats[seat].parameters), style.GREEN, 0.2)
             if instant.shows(Overlay.ESTIMATES) and (guess := estimates(instant, seat)):
-                canvas.path(outline(guess), style.GREY)
+                canvas.path(outline([*guess.values()]), style.GREY)
 
     def _draw_route(self, seat: int) -> None:
         painter, instant = self.painter, self.instant
@@ -169,7 +165,6 @@ def _cone(angle: float, ahead: Spot) -> Floats:
 def legend(instant: Instant, setup: ForagingSetup) -> list[Key]:
     belief, truth = instant.belief, instant.look.truth
     keys = {
-        Key(_PART_RING, style.AMBER, "suspicion"): "adversary" in belief,
         Key(style.TILE, style.YELLOW, "item and weight"): True,
         Key(_GRIP, style.TEXT, "loading"): True,
         Key(style.SQUARE, style.WALL, "wall"): bool(setup.obstacles),
@@ -186,13 +181,6 @@ def legend(instant: Instant, setup: ForagingSetup) -> list[Key]:
 
 def is_seen(mind: Fields, setup: ForagingSetup, point: Ints) -> bool:
     return "seen" not in mind or bool(mind["seen"][point[1] * setup.size[0] + point[0]])
-
-
-def estimates(instant: Instant, seat: int) -> list[float]:
-    """A stranger's parameters under its likeliest type, if the learner holds any."""
-    if seat == instant.learner or not {"types", "parameters"} <= instant.belief.keys():
-        return []
-    return list(instant.belief["parameters"][seat, instant.belief["types"][seat].argmax()].tolist())
 
 
 def target(instant: Instant, setup: ForagingSetup, seat: int) -> Item | None:

@@ -1,7 +1,5 @@
 """Why a learner came to suspect an agent, or to clear it, by its estimator's own figures."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from adhoclab.sim.arrays import Fields
@@ -10,10 +8,9 @@ from adhoclab.sim.foraging.rules import LOAD, NO_ITEM, OFFSETS
 from adhoclab.sim.foraging.setup import ForagingSetup
 from adhoclab.sim.frame import Frame
 from adhoclab.sim.policy import NO_ACTION
-from adhoclab.viz.history import SUSPICION, Reason
 from adhoclab.viz.worlds.foraging.board import is_seen
 
-NOTABLE, CLEARED = 0.03, 0.01  # a change in suspicion, and a level of it
+CLEARED = 0.01  # a level of suspicion
 UNFORESEEN, FORESEEN = 0.1, 0.3  # of the belief that `bayes` had in the action
 
 
@@ -44,25 +41,17 @@ def _is_oeata(mind: Fields) -> bool:
     return "estimators" in mind and np.ndim(mind.get("hits", 0)) == 2
 
 
-def reasons(setup: ForagingSetup, before: Frame, frame: Frame, learner: int) -> Iterator[Reason]:
-    old, new = before.minds[learner], frame.minds[learner]
-    if "adversary" not in old or "adversary" not in new:
-        return
-    is_bayes = np.shape(new.get("foreseen", ())) == (len(setup.seats),)
-    changes = np.asarray(new["adversary"]) - old["adversary"]
-    for seat in np.flatnonzero(abs(changes) >= NOTABLE).tolist():
-        was, now = old["adversary"][seat], new["adversary"][seat]
-        words = deed(setup, before, frame, learner, seat)
-        foreseen = new["foreseen"][seat] if is_bayes else np.nan
-        if words.startswith("lifted"):
-            words += ", so it is cleared" * bool(now < CLEARED)
-        elif _is_oeata(new):  # OEATA-A learns from pickups alone
-            still = "still had no pickup that fits a type"
-            words = f"{still}, while another agent lifted" if now > was else "shared the doubt"
-        elif now > was and foreseen < UNFORESEEN and words.startswith("went"):
-            words += ", away from every likely target"
-        elif now < was and foreseen > FORESEEN:
-            words += ", as a teammate would"
-        elif is_bayes:
-            words += f", which suits {'an adversary' if now > was else 'a teammate'} better"
-        yield Reason(frame.step, (seat,), words, SUSPICION, was, now)
+def grounds(deed: str, old: Fields, new: Fields, seat: int) -> str:
+    was, now = old["adversary"][seat], new["adversary"][seat]
+    if deed.startswith("lifted"):
+        return deed + ", so it is cleared" * bool(now < CLEARED)
+    if _is_oeata(new):  # OEATA-A learns from pickups alone
+        still = "still had no pickup that fits a type"
+        return f"{still}, while another agent lifted" if now > was else "shared the doubt"
+    if np.shape(new.get("foreseen", ())) != np.shape(new["adversary"]):
+        return deed
+    if now > was and new["foreseen"][seat] < UNFORESEEN and deed.startswith("went"):
+        return f"{deed}, away from every likely target"
+    if now < was and new["foreseen"][seat] > FORESEEN:
+        return f"{deed}, as a teammate would"
+    return f"{deed}, which suits {'an adversary' if now > was else 'a teammate'} better"
