@@ -11,7 +11,7 @@ from adhoclab.sim.frame import Role, Setup
 from adhoclab.viz.drawing import style
 from adhoclab.viz.instant import STRANGERS, Instant
 
-SUSPECTED, DOUBTED = 0.5, 0.22
+SUSPECTED, DOUBTED = 0.505, 0.22  # the first is above 50% even when it is rounded
 
 
 class Question(NamedTuple):

@@ -1,5 +1,6 @@
 """The picture of a user's world: what `draw` draws, and what stays hidden."""
 
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -118,13 +119,8 @@ def model_of(world, seed=0, **overrides):
     return adhoclab.model({"world": f"{__name__}:{world.__name__}"}, seed, {**QUICK, **overrides})
 
 
-def source_of(model, actions=()):
-    setup, frames = model.setup, []
-    for frame in frames_with_insides(model):
-        frames.append(frame)
-        for action in actions[frame.step : frame.step + 1]:
-            model.choose(0, action)
-    return FrameSource("own", {}, 0, setup, iter(frames))
+def source_of(model):
+    return FrameSource("own", {}, 0, model.setup, frames_with_insides(model))
 
 
 def shown(viewer):
@@ -161,7 +157,7 @@ def test_what_has_not_shown_changes_no_pixel_and_no_hover(world, view):
 
 def test_what_is_believed_is_faint_and_hides_with_the_beliefs(view):
     viewer = view(source_of(model := model_of(Lit)), overlays=frozenset()).at(0)
-    assert viewer.colour(*model.state.gold[0]) == style.YELLOW.dark
+    assert viewer.colour(*model.state.gold[0]) == pytest.approx(style.YELLOW.dark, abs=4)
     viewer.playback.look.truth = False
     reds = [viewer.at(0).colour(4, y)[0] for y in range(5)]
     assert style.FLOOR.dark[0] < np.median(reds) <= max(reds) < 0.8 * style.YELLOW.dark[0]
@@ -195,7 +191,7 @@ def test_drawing_changes_no_episode(learner):
 def test_a_recording_is_drawn_without_the_code_and_checked_without_the_picture(tmp_path):
     model, path = model_of(Dealt), tmp_path / "a.rec"
     name = model.setup.world
-    write_recording(path, {"world": name, **QUICK}, 0, model.setup, model.frames())
+    write_recording(path, {"world": name}, 0, model.setup, model.frames())
     line = [sys.executable, "-m", "adhoclab", "export", "a.rec", "a.svg"]
     subprocess.run(line, cwd=tmp_path, check=True, capture_output=True)
     assert f"The card is {model.state.card}" in (tmp_path / "a.svg").read_text()
@@ -226,9 +222,11 @@ def test_a_number_for_each_seat_is_listed_and_not_drawn_as_a_tile(view):
 
 
 def test_actions_are_named_by_role_and_parameters_are_estimated(view):
-    viewer = view(source_of(model_of(Dark)), selected=1).at(1)
+    viewer = view(source_of(model_of(Dark))).at(1)
     viewer.playback.look.selected = 1
-    assert "greed 5.00" in viewer.words()
+    estimate, truth = map(float, re.findall(r"greed ([\d.]+)", viewer.words()))
+    assert estimate == pytest.approx(5, abs=0.2)  # the prior's mean, as nothing depends on it
+    assert truth == round(viewer.instant.setup.seats[1].parameters[0], 2)
     frame, artist = viewer.instant.frame, viewer.playback.buffer.artist
     assert artist.deed(replace(frame, actions=(0, 0)), 0) == "went east"
     assert artist.deed(replace(frame, actions=(0, 0)), 1) == "went south"

@@ -111,9 +111,8 @@ def _bar(painter: Painter, mark: Mark, colour: Colour) -> None:
     (x, y), cell = mark.points[0], painter.lens.cell
     track = FRect(0, 0, mark.size * cell, max(0.11 * cell, 2))
     track.center = painter.lens.spot(x, y + 0.42)
-    if mark.probability is None:
-        painter.canvas.box(track, style.WALL)
     if mark.probability is None or mark.probability > 0.5:
+        painter.canvas.box(track, style.WALL)
         painter.canvas.box(track.move_to(w=track.w * mark.share), colour)
     else:  # one tick for each length that it may have
         painter.canvas.box(track.move_to(x=track.x + track.w * mark.share - 1, w=2), colour)

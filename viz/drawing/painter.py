@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pygame import FRect
 
 from adhoclab.sim.arrays import Bools, Floats, Ints
+from adhoclab.viz.beliefs import SUSPECTED
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.camera import Lens
 from adhoclab.viz.drawing.canvas import Canvas, Palette, around
@@ -166,7 +167,7 @@ class Painter:
 
     def _suspicion(self, cell: Spot, radius: float, probability: float) -> None:
         """A ring that closes, and a glow that grows, as the learner becomes sure."""
-        if probability > 0.5:
+        if probability > SUSPECTED:
             self.stamp(style.CIRCLE, cell, 1.6 * radius, style.AMBER, 0.25 * probability)
         if fortieths := round(probability * 40):
             self.stamp(_ring(fortieths), cell, radius, style.AMBER)

@@ -71,7 +71,10 @@ class RasterCanvas(Canvas):
             shift = strand - thickness // 2
             for dx, dy in {(shift, 0), (0, shift)}:
                 strands = [(x + dx, y + dy) for x, y in points] if shift else points
-                pygame.draw.aalines(self.surface, rgb, False, strands)
+                if len(strands) == 2:  # of which `aalines` draws an end differently each time
+                    pygame.draw.aaline(self.surface, rgb, *strands)
+                else:
+                    pygame.draw.aalines(self.surface, rgb, False, strands)
 
     def wash(self, spots: Sequence[Spot], colour: Colour, opacity: float) -> None:
         xs, ys = ([v * self.scale for v in axis] for axis in zip(*spots, strict=True))

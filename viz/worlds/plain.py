@@ -56,7 +56,7 @@ class PlainArtist(Artist):
             painter.rule()
         drawing.draw(painter, instant, [it for it in marks if it.kind not in drawing.ON_TOP])
         if self.setup.size:
-            painter.trails(instant, seats, self._onlooker(instant))
+            painter.trails(instant, sorted({*seats} & {*instant.present}), self._onlooker(instant))
             painter.futures(instant)
             if instant.planner in seats:
                 painter.search(instant, cells, self.moves_of(instant.planner or 0))
@@ -114,7 +114,11 @@ class PlainArtist(Artist):
         if picture := self._source(frame, onlooker).get(PICTURE):
             return unpacked(picture)
         fields = self._fields(frame, onlooker)
-        return self._on_the_grid(fields) if self.setup.size else self._as_a_table(fields)
+        if not self.setup.size:
+            return self._as_a_table(fields)
+        seen = self._fields(frame, self.learners[0] if self.learners else NOBODY)
+        names = sorted(fields, key=lambda name: name not in seen)  # so T changes no field's look
+        return self._on_the_grid({name: fields[name] for name in names})
 
     def _positions(self, marks: Sequence[Mark]) -> Floats:
         """[seat]: where it is for sure, or else (-1, -1)."""
@@ -134,10 +138,10 @@ class PlainArtist(Artist):
 
     def _on_the_grid(self, fields: Fields) -> list[Mark]:
         """`positions` are the agents, and any other field of (x, y) points is a set of marks."""
-        marks, fields = [], dict(fields)
+        marks = []
         if len(agents := self._points(fields.get("positions"))) == len(self.setup.seats):
             marks += [Mark("agent", (point,), seat=seat) for seat, point in enumerate(agents)]
-            del fields["positions"]
+            fields = {name: value for name, value in fields.items() if name != "positions"}
         # A field that is empty keeps its place, so that the others keep their looks.
         names = [
             name for name, value in fields.items() if self._points(value) or not np.size(value)
