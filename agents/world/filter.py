@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import product
 from typing import Any
 
@@ -18,6 +19,7 @@ from adhoclab.agents.world.trials import (
     Branch,
     DrawnParameters,
     Outcome,
+    openings,
     outcomes_of,
     parameter_likelihoods,
 )
@@ -75,22 +77,37 @@ class Filter:
 
     def _opening(self, view: State, odds: Floats) -> Population:
         """Openings that the rules draw, weighed by a view and then made to agree with it."""
-        rules, states, weights = self.rules, [view], np.ones(1)
-        rules.set_parameters(rules.middling)
+        rules, strangers = self.rules, self.strangers
+        states, weights = [view], np.ones(1)
+        by_point = np.ones((1, len(strangers.seats), len(strangers.points)))
         if rules.has_views:
-            drawn = [rules.start(self.rng) for _ in range(_STARTS * self.budget)]
+            with self._drawing_parameters() as parameters:
+                drawn, by_point = openings(rules, parameters, _STARTS * self.budget)
             views, each = [rules.view(state, self.seat) for state in drawn], np.ones(len(drawn))
             weights, shown = likelihoods(views, view, each, each), shown_fields(drawn, views)
             states = [completed(state, view, shown) for state in drawn]
         blank = Population.merged(
-            [Particle(state, 0, ()) for state in states], weights, np.ones((len(states), 0, 0, 0))
+            [Particle(state, 0, ()) for state in states], weights, by_point[:, :, None]
         ).at_most(max(self.budget // len(self.tasks), 1), self.rng)
         particles = [
             Particle(it.state, task, self.strangers.opening(it.state, task))
             for it, task in product(blank.particles, range(len(self.tasks)))
         ]
         weights = np.outer(blank.weights, self.tasks).ravel()
-        return Population(particles, weights, np.tile(odds, (len(particles), 1, 1, 1)))
+        odds = odds * np.tile(blank.odds + _RULED_OUT, len(strangers.guesses))
+        odds /= odds.sum(axis=(2, 3), keepdims=True)
+        return Population(particles, weights, odds.repeat(len(self.tasks), axis=0))
+
+    @contextmanager
+    def _drawing_parameters(self) -> Iterator[DrawnParameters]:
+        """Meanwhile, the rules draw an agent's parameters when they ask for them."""
+        strangers, rules = self.strangers, self.rules
+        parameters = DrawnParameters(rules.middling, strangers.seats, strangers.points, self.rng)
+        rules.set_parameters(parameters)
+        try:
+            yield parameters
+        finally:
+            rules.set_parameters(rules.middling)
 
     def _stepped(self, old: Population, step: Transition[State]) -> tuple[Population, bool]:
         """The belief after a step, and whether any particle gave exactly what was observed."""
@@ -197,15 +214,11 @@ class Filter:
 
     def _outcomes(self, old: Population, branches: list[Branch]) -> list[Outcome]:
         strangers, rules = self.strangers, self.rules
-        parameters = DrawnParameters(rules.middling, strangers.seats, strangers.points, self.rng)
         by_point = old.odds.reshape(*old.odds.shape[:3], *strangers.guesses.shape).sum(axis=(2, 3))
-        rules.set_parameters(parameters)
-        try:
+        with self._drawing_parameters() as parameters:
             return list(
                 outcomes_of(branches, old.particles, rules, parameters, by_point, self.budget)
             )
-        finally:
-            rules.set_parameters(rules.middling)
 
     def _successor(
         self,
@@ -242,7 +255,7 @@ class Filter:
             ways = normalised(conduct.prior(1, True)[conduct.ADVERSARIAL])[:, None]
             share = self.betrayal * honest.sum(axis=(2, 3), keepdims=True) / odds.shape[3]
             odds[:, :, conduct.ADVERSARIAL] += share * ways
-            honest *= 1 - self.betrayal
+            honest *= max(1 - self.betrayal, _RULED_OUT)  # beliefs given honesty divide by it
         for seat in self.strangers.vacancies(step):
             odds[:, self.strangers.seats.index(seat)] = self.newcomer
         return odds

@@ -13,6 +13,8 @@ from adhoclab.sim.arrays import Floats
 from adhoclab.sim.world.rules import Rules
 from adhoclab.sim.world.states import State, identity
 
+_LEAST_SHARE = 0.25  # of an even share of the trials, so that evidence can revive a light particle
+
 
 class Branch(NamedTuple):
     """A particle, and a joint action that may have been played in it."""
@@ -56,6 +58,19 @@ class DrawnParameters(Sequence[Any]):
         return self.points[self.drawn[agent]]
 
 
+def openings(rules: Rules, parameters: DrawnParameters, count: int) -> tuple[list[State], Floats]:
+    """Opening states, and the chance of each point as [state, agent, point], given that state."""
+    agents, points = len(parameters.agent_in), len(parameters.points)
+    states, chances = [], np.full((count, agents, points), 1 / points)
+    parameters.ends = chances[0].cumsum(axis=1)
+    for number in range(count):
+        parameters.drawn = {}
+        states.append(rules.start(parameters.rng))
+        for agent, point in parameters.drawn.items():
+            chances[number, agent] = np.arange(points) == point
+    return states, chances
+
+
 def outcomes_of(
     branches: Sequence[Branch],
     particles: Sequence[Particle],
@@ -76,7 +91,8 @@ def outcomes_of(
     total = sum(branch.weight for branch in branches)
     for members in groups.values():
         share = sum(branches[number].weight for number in members) / total / len(members)
-        count, opening = max(math.ceil(budget * share), 1), luck.state
+        share = max(share, _LEAST_SHARE / len(branches))
+        count, opening = math.ceil(budget * share), luck.state
         for number in members:
             luck.state, parameters.ends = opening, ends[branches[number].parent]
             particle = particles[branches[number].parent]
