@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 from functools import cache
+from keyword import iskeyword
 from numbers import Real
 from typing import Any
 
@@ -29,6 +30,8 @@ def check_declarations(world: Any) -> None:
         _check_settings(world)
         _check_picture(world)
         _check_parameters(world.parameters)
+        if world.reward_scale == 0:
+            raise ValueError("reward_scale should be about what a good episode earns, and not 0")
     except ValueError as error:
         raise BadInputError(f"{world.__name__}: {error}") from None
 
@@ -48,6 +51,9 @@ def _check_names(world: Any) -> None:
             raise ValueError(f"{member} should be a tuple of names, not {names!r}{advice}")
     if not (isinstance(types, Mapping) and all(isinstance(it, type) for it in types.values())):
         raise ValueError(f"teammate_types should be a dict of classes by name, not {types!r}")
+    for name, kind in types.items():
+        if not (hasattr(kind, "checked_act") or hasattr(kind, "_fields")):  # or it is compiled
+            raise ValueError(f"teammate_types: {name} should extend adhoclab.Policy")
     if world.empty_seat_action not in (None, *actions_by_role(world)[Role.TEAMMATE]):
         raise ValueError("empty_seat_action should be the name of one of a teammate's actions")
 
@@ -72,7 +78,8 @@ def _check_parameters(ranges: Any) -> None:
     if not isinstance(ranges, Mapping):
         raise ValueError(f"parameters should be a dict of ranges by name, not {ranges!r}")
     for name, ends in ranges.items():
-        if not str(name).isidentifier() or name.startswith("_") or name in _GUESS:
+        is_word = str(name).isidentifier() and not name.startswith("_")
+        if not is_word or name in _GUESS or iskeyword(name):
             raise ValueError(f"parameters: {name!r} is taken, or is no plain word; rename it")
         is_pair = isinstance(ends, tuple | list) and len(ends) == 2
         is_finite = is_pair and all(isinstance(it, Real) and math.isfinite(it) for it in ends)
