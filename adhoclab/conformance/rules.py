@@ -3,7 +3,7 @@
 import copy
 import random
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cached_property, partial
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -134,6 +134,9 @@ def _surroundings(rules: Rules, state: State) -> dict[str, Any]:
     shared = {name: it for name, it in vars(type(world)).items() if not name.startswith("__")}
     changeable = list, dict, set, np.ndarray, int, float
     held = shared | vars(world) | private
+    for name in list(held):  # a table that is worked out once changes no answer
+        if isinstance(getattr(type(world), name, None), cached_property):
+            del held[name]
     numpy: Any = np.random.get_state()
     return {
         "state": copy.deepcopy(state),

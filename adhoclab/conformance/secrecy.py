@@ -1,6 +1,6 @@
 """The check that no hidden value reaches a learner."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from typing import Any
 
@@ -23,7 +23,8 @@ def keeps_secrets(scenario: Scenario, seed: int, steps: int) -> Iterator[str]:
     if not (model.learners and model.running):
         return
     seat, other = model.learners[0].seat, scenario.build(seed + 1).setup
-    twin = learner_in(scenario, _with_secrets_of(other, model.setup), seat, seed)
+    setup = _with_secrets_of(other, model.setup, scenario.teammates.types)
+    twin = learner_in(scenario, setup, seat, seed)
     pair = _Shadowed(model.policy_of(seat), twin)
     model.hand_over(seat, pair)
     for frame in frames_of(model, steps):
@@ -60,13 +61,16 @@ class _Shadowed(Wrapper[Any]):
         return [{"action": action, **policy.mind()} for policy, action in pairs]
 
 
-def _with_secrets_of(other: Setup, setup: Setup) -> Setup:
+def _with_secrets_of(other: Setup, setup: Setup, types: Sequence[str]) -> Setup:
     """A set-up with the next task, and whose teammates and adversaries are those of another."""
     strangers = Role.TEAMMATE, Role.ADVERSARY
     places = [seat for seat, it in enumerate(setup.seats) if it.role in strangers]
     others = [it for it in other.seats if it.role in strangers]
     for seat, stranger in zip(places, others, strict=False):
         secrets = {name: getattr(stranger, name) for name in _SECRETS if hasattr(stranger, name)}
+        if stranger.role == Role.TEAMMATE:  # whose type might be the same by chance
+            other_types = [name for name in types if name != setup.seats[seat].policy]
+            secrets["policy"] = other_types[0] if other_types else stranger.policy
         setup = setup.reseated(seat, replace(setup.seats[seat], **secrets))
     if "task" not in (field.name for field in fields(setup)):
         return setup

@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections import namedtuple
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, NamedTuple
 
@@ -35,6 +36,21 @@ def test_so_does_a_world_with_all_that_the_contract_allows():
     settings = {"adversary": {"count": 1, "policy": "mimic"}, "learner.count": 2}
     settings["teammates"] = {"switching": 0.2, "turnover": 0.2, "betrayal": 0.1, "noise": 0.1}
     assert "The rules are pure." in adhoclab.conform(Cliff, None, settings, episodes=1, steps=8)
+
+
+class Tabled(Room):
+    parameters = {"pace": (0, 1)}  # so that each set of rules has a fresh copy of the world
+
+    @cached_property
+    def prizes(self):
+        return [1.0, 2.0, 3.0]
+
+    def step(self, state, actions, task, rng):
+        return state, self.prizes[actions[0]]
+
+
+def test_a_table_that_is_worked_out_once_is_no_impurity():
+    assert "The rules are pure." in adhoclab.conform(Tabled, episodes=1, steps=2)
 
 
 class Trail(NamedTuple):
@@ -188,7 +204,7 @@ def test_a_learner_that_is_told_the_truth_would_be_found(monkeypatch, world):
     settings = {"learner": {"policy": "random", "estimator": "oracle"}}
     settings["teammates.types"] = ["random", "left" if world is Tiger else "greedy"]
     with pytest.raises(adhoclab.ConformanceError, match="depends on more than it has seen"):
-        adhoclab.conform(world, None, settings, episodes=4, steps=2)
+        adhoclab.conform(world, None, settings, episodes=1, steps=2)
 
 
 @pytest.mark.parametrize(
