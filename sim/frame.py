@@ -61,6 +61,7 @@ class Setup:
     task = 0  # the index of the true one
     is_open = False  # whether agents may come, go and change
     sees_actions = True  # whether agents see each other's
+    learners_are_known = False  # to each other
 
     def __deepcopy__(self, memo: object) -> "Setup":
         return self  # it holds only plain values

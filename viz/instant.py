@@ -122,19 +122,21 @@ class Instant:
         return np.array([np.nan_to_num(self.plan(seat)[key]) for key in _SEARCH_KEYS], float)
 
     def knows(self, seat: int) -> bool:
-        """Whether a seat's role, type and plans may be shown."""
+        """Whether a seat's role and type may be shown."""
         return self.look.truth or not self.is_stranger(seat)
 
     def is_stranger(self, seat: int) -> bool:
-        """To the learner whose beliefs are shown, as any other learner is."""
-        return seat != self.learner and self.setup.seats[seat].role in (*STRANGERS, Role.LEARNER)
+        """To the learner whose beliefs are shown."""
+        if (role := self.setup.seats[seat].role) == Role.LEARNER:
+            return seat != self.learner and not self.setup.learners_are_known
+        return role in STRANGERS
 
     def role(self, seat: int) -> Role | None:
         return self.setup.seats[seat].role if self.knows(seat) else None
 
     def plan(self, seat: int) -> Fields:
         """The mind behind the move that a seat is about to make, or made last of all."""
-        return self.following.minds[seat] if self.knows(seat) else {}
+        return self.following.minds[seat] if self.look.truth or seat == self.learner else {}
 
     def shows(self, overlay: Overlay) -> bool:
         """Fog is part of hiding the truth."""

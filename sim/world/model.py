@@ -102,7 +102,8 @@ class WorldModel(Episode[State]):
             for seat, picture in pictures.items():
                 if models := getattr(self.policy_of(seat), "models", None):
                     marks = picture.of(self.views[seat], *models.believed_states())
-                    minds[seat] = {**minds[seat], PICTURE: packed(marks)} if marks else minds[seat]
+                    if marks is not None:
+                        minds[seat] = {**minds[seat], PICTURE: packed(marks)}
             yield replace(frame, minds=tuple(minds))
 
     def _in_the_dark(self) -> list[int]:

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from adhoclab.sim.arrays import Floats
 from adhoclab.sim.world.rules import Rules
 from adhoclab.sim.world.setup import WorldSetup
 from adhoclab.sim.world.sketch import Mark, sketched
@@ -41,26 +42,29 @@ class BelievedPicture:
         self.rules, self.setup, self.seat = copy(rules), setup, seat
         self.rules.set_parameters(rules.middling)
 
-    def of(self, view: State, states: list[State], weights: Any) -> list[Mark]:
-        """What the view settles, and the rest with its probability. Empty if no state fits."""
-        fits = np.array([self._gives(state, view) for state in states])
-        if not (fits * weights).any():
-            return []
-        sampled = list(_sampled(states, fits * weights))
-        counts, places = Counter[Mark](), dict[Mark, int]()
+    def of(self, view: State, states: list[State], weights: Floats) -> list[Mark] | None:
+        """What the view settles, and the rest with its probability. None if no state fits it."""
+        weights = weights * [self._gives(state, view) for state in states]
+        sampled = list(_sampled(states, weights)) if weights.any() else []
+        counts, places, total = Counter[Mark](), dict[Mark, int](), 0
         for state, times in sampled:
-            for place, mark in enumerate(dict.fromkeys(self._marks(state))):
-                counts[mark] += times
-                places.setdefault(mark, place)
-        seen = {mark for mark, count in counts.items() if count == SAMPLES}
+            if (marks := self._marks(state)) is not None:
+                total += times
+                for place, mark in enumerate(dict.fromkeys(marks)):
+                    counts[mark] += times
+                    places.setdefault(mark, place)
+        if not total:
+            return None
+        seen = {mark for mark, count in counts.items() if count == total}
         for marks in self._lookalikes(sampled[0][0], view):
-            seen.intersection_update(marks or seen)
+            if marks is not None:
+                seen.intersection_update(marks)
         return [
-            mark if mark in seen else mark._replace(probability=counts[mark] / SAMPLES)
+            mark if mark in seen else mark._replace(probability=counts[mark] / total)
             for mark in sorted(places, key=places.__getitem__)
         ]
 
-    def _lookalikes(self, state: State, view: State) -> Iterator[list[Mark]]:
+    def _lookalikes(self, state: State, view: State) -> Iterator[list[Mark] | None]:
         """Pictures with other hidden values, since a belief may be sure of what is not seen."""
         others = [self._mixed(state, opening, view) for opening in self._openings]
         for other in {identity(it): it for it in others}.values():
@@ -97,13 +101,13 @@ class BelievedPicture:
             return identity(self.rules.view(state, self.seat)) == identity(view)
         return False
 
-    def _marks(self, state: State) -> list[Mark]:
+    def _marks(self, state: State) -> list[Mark] | None:
         with suppress(Exception):  # likewise; a real mistake shows when the truth is drawn
             return true_picture(self.rules, self.setup, state)
-        return []
+        return None
 
 
-def _sampled(states: list[State], weights: Any) -> Iterator[tuple[State, int]]:
+def _sampled(states: list[State], weights: Floats) -> Iterator[tuple[State, int]]:
     """Systematic sampling at fixed offsets: each distinct state, and how often it came up."""
     groups: dict[Any, list[int]] = {}
     for number, state in enumerate(states):

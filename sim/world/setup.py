@@ -25,6 +25,7 @@ class WorldSetup(Setup):
     """It names its world, and is all that a picture needs: a recording opens without the code."""
 
     artist = "adhoclab.viz.worlds.plain:PlainArtist"
+    learners_are_known = True
 
     seats: tuple[Member, ...] = field(kw_only=False)  # the learners come first
     world: str = field()  # type: ignore[misc]  # module:Class

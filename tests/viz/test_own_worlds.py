@@ -17,6 +17,7 @@ from adhoclab.sim.frame import PICTURE, Role
 from adhoclab.sim.recording import write_recording
 from adhoclab.sim.world.sketch import Sketch, unpacked
 from adhoclab.viewing.insides import frames_with_insides
+from adhoclab.viz.beliefs import by_suspicion
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.marks import COLOURS
 from adhoclab.viz.monitor import Monitor
@@ -230,6 +231,15 @@ def test_actions_are_named_by_role_and_parameters_are_estimated(view):
     frame, artist = viewer.instant.frame, viewer.playback.buffer.artist
     assert artist.deed(replace(frame, actions=(0, 0)), 0) == "went east"
     assert artist.deed(replace(frame, actions=(0, 0)), 1) == "went south"
+
+
+def test_learners_do_not_suspect_each_other_or_show_each_other_their_plans(view):
+    settings = {"learner.count": 2, "adversary.count": 1, "adversary.policy": "random"}
+    viewer = view(source_of(model_of(Cards, **settings)), truth=False).at(1)
+    viewer.playback.look.selected = 1
+    assert sorted(by_suspicion(viewer.instant)) == [2, 3]
+    assert "Agent 1: learner" in viewer.words()
+    assert "Search by 0" in viewer.words()
 
 
 def test_a_player_is_refused_an_illegal_action_and_may_accuse(tmp_path, live, view):

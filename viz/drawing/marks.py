@@ -74,7 +74,7 @@ def draw(painter: Painter, instant: Instant, marks: Sequence[Mark]) -> None:
             case "hint" if belief > 0.5:
                 painter.hint(at, mark.words + f" (believed, at {belief:.0%})" * (belief < 1))
             case "row":
-                (left, y), (right, _) = (lens.spot(*point) for point in mark.points[:2])
+                (left, y), (right, _) = lens.spot(*at), lens.spot(*mark.points[-1])
                 box = FRect(left, y - lens.cell / 3, right - left, lens.cell / 1.5)
                 canvas.text(mark.words, box, max(mark.size * lens.cell, 9), colour)
             case "agent" if belief < 1:

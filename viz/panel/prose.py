@@ -12,7 +12,7 @@ from adhoclab.viz.artist import Artist
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.canvas import Canvas
 from adhoclab.viz.history import SUSPICION, Reason
-from adhoclab.viz.instant import Game, Instant
+from adhoclab.viz.instant import STRANGERS, Game, Instant
 from adhoclab.viz.panel import widgets
 from adhoclab.viz.panel.layout import Card
 from adhoclab.viz.source import Score
@@ -71,7 +71,7 @@ def _introduction(instant: Instant, seat: int) -> str:
     role, who = instant.role(seat), f"Agent {instant.label(seat)}"
     if instant.game and seat == instant.game.seat:
         return f"{who}: you"
-    if seat != instant.learner and not instant.is_stranger(seat):
+    if role not in (None, Role.LEARNER, *STRANGERS):
         return f"The {role}"
     return f"{who}: {role}, {brief(instant.setup.seats[seat].policy)}" if role else who
 
