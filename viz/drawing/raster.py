@@ -72,7 +72,7 @@ class RasterCanvas(Canvas):
             for dx, dy in {(shift, 0), (0, shift)}:
                 strands = [(x + dx, y + dy) for x, y in points] if shift else points
                 if len(strands) == 2:  # of which `aalines` draws an end differently each time
-                    pygame.draw.aaline(self.surface, rgb, *strands)
+                    pygame.draw.aaline(self.surface, rgb, strands[0], strands[1])
                 else:
                     pygame.draw.aalines(self.surface, rgb, False, strands)
 
