@@ -40,7 +40,7 @@ def follow(tmp_path, monkeypatch):
         return names
 
     yield follow
-    for name in ("agents", "mine"):
+    for name in ("agents", "mine", "tiger"):
         sys.modules.pop(name, None)
 
 
@@ -69,6 +69,14 @@ def test_a_newcomer_adds_a_type_an_estimator_and_a_world_from_the_architecture_p
     assert all(result["finished"] and result["type_error"] < 0.01 for result in results)
 
 
+def test_your_own_world(follow, capsys):
+    follow("your-own-world.md")
+    assert "tiger:Tiger conforms" in capsys.readouterr().out
+    results = [adhoclab.run("tiger.toml", seed) for seed in range(10)]
+    # Opening a door unheard earns -45 on average, and never opening one earns -100.
+    assert sum(result["reward"] for result in results) / 10 > -10
+
+
 def test_your_own_types(monkeypatch):
     monkeypatch.syspath_prepend(DOCS.parent)
     (_, _, text), *_ = BLOCK.findall((DOCS / "your-own-types.md").read_text(encoding="utf-8"))
@@ -80,6 +88,7 @@ def test_environments(follow):
     names = follow("environments.md")
     assert names["envs"].num_envs == 4
     assert all(names["truncations"].values())
+    assert names["outside"].finished
 
 
 def test_training_on_lbf_and_pursuit(follow):
