@@ -36,36 +36,44 @@ def leaves_frames_alone(build: Build, steps: int) -> Iterator[str]:
 
 
 def copies(build: Build, steps: int) -> Iterator[str]:
-    model = build()
-    _played(model, min(3, steps - 1))
     try:
-        twin = copy.deepcopy(model)
-    except TypeError as error:
+        yield from _continues_alike(build, steps, "copy", copy.deepcopy)
+    except _CannotDuplicateError as error:
         yield f"it cannot be copied: {error}. Keep open files and generators out of the object."
-        return
-    for step, what in _departures(_played(twin, steps), _played(model, steps)):
-        yield (
-            f"a copy of the model and its original differ in {what} at step {step}. "
-            "Keep all state in the object, and none in closures, the class or the module."
-        )
 
 
 def pickles(build: Build, steps: int) -> Iterator[str]:
-    model = build()
-    _played(model, min(3, steps - 1))
     try:
-        twin = pickle.loads(pickle.dumps(model))
-    except (AttributeError, TypeError, pickle.PicklingError) as error:
+        yield from _continues_alike(build, steps, "pickle", _through_a_pickle)
+    except _CannotDuplicateError as error:
         yield (
             f"it cannot be pickled: {error}. "
             "Define each class at the top of a module, under its own name, and keep no lambda."
         )
-        return
+
+
+class _CannotDuplicateError(Exception):
+    """As opposed to an error in the user's own code, which propagates."""
+
+
+def _continues_alike(
+    build: Build, steps: int, noun: str, duplicate: Callable[[Any], Any]
+) -> Iterator[str]:
+    model = build()
+    _played(model, min(3, steps - 1))
+    try:
+        twin = duplicate(model)
+    except (AttributeError, TypeError, pickle.PicklingError) as error:
+        raise _CannotDuplicateError(error) from None
     for step, what in _departures(_played(twin, steps), _played(model, steps)):
         yield (
-            f"a pickle of the model and its original differ in {what} at step {step}. "
-            "Keep all state in objects, and none in a class or module."
+            f"a {noun} of the model and its original differ in {what} at step {step}. "
+            "Keep all state in the object, and none in closures, the class or the module."
         )
+
+
+def _through_a_pickle(model: Any) -> Any:
+    return pickle.loads(pickle.dumps(model))
 
 
 def frames_of(model: "Episode[Any]", steps: int) -> Iterator[Any]:
