@@ -21,6 +21,7 @@ class Learner(Wrapper[View]):
         self.policy.start(view)
 
     def observe(self, transition: Transition[View]) -> None:
+        self.models.elapsed += 1
         self.models.follow(transition)
         if self.estimator:
             started = cpu_seconds()

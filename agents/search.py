@@ -60,8 +60,8 @@ def fingerprint(self: Searchable) -> int:
     return 0
 
 
-class _Anything(NamedTuple):
-    """Allows every action. At the root, one that is not legal has no visits."""
+class Anything(NamedTuple):
+    """Allows every action. In a tree, one that is not legal has no visits anyway."""
 
 
 class Budget(NamedTuple):
@@ -112,7 +112,7 @@ def grow(simulator: Searchable, tree: Tree, budget: Budget) -> tuple[int, int]:
             _back_up(tree, budget.discount, in_tree, length)
             steps += length
     finished = tree.done[0] == budget.iterations
-    return _best_action(_Anything(), tree, ROOT, 0.0, -math.inf) if finished else FREE, steps
+    return _best_action(Anything(), tree, ROOT, 0.0, -math.inf) if finished else FREE, steps
 
 
 @inlined

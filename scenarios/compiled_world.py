@@ -12,6 +12,7 @@ class CompiledWorld(World):
 
     models = "adhoclab.agents.world.compiled_models:CompiledModels"
     boards = "adhoclab.agents.world.compiled_models:make_board"
+    planning_steps = 100_000
     rules_class: ClassVar[str] = "adhoclab.sim.world.rules:ArrayRules"
 
     def obstacles_to_boards(self, has_types: bool) -> Iterator[str]:

@@ -7,6 +7,7 @@ _IN = "adhoclab.agents."
 ESTIMATOR = _IN + "estimators.base:Estimator"
 RANDOM = Entry(_IN + "basic:Random", "Acts at random: the floor")
 SEARCHES = {
+    "planner": Entry(_IN + "planners.planner:Planner", "Tree search over what it will observe"),
     "uct-h": Entry(_IN + "planners.uct:UctH", "Tree search over its own action histories"),
     "uct": Entry(_IN + "planners.uct:Uct", "Tree search with a node for each successor state"),
 }
@@ -14,6 +15,7 @@ LEARNERS = {
     **SEARCHES,
     "plastic": Entry(_IN + "planners.uct:Plastic", "uct, by default with the estimator plastic"),
     "oracle": Entry(_IN + "planners.uct:Told", "uct, by default told the truth: the ceiling"),
+    "guided": Entry(_IN + "planners.uct:Guided", "The rollout policy alone, with no search"),
     "q-learning": Entry(_IN + "planners.q_learning:QLearner", "Learns from reward alone"),
     "random": RANDOM,
 }

@@ -13,6 +13,7 @@ from adhoclab.scenarios.schema import (
     MAX_AGENTS,
     Adversary,
     Implied,
+    LearnerName,
     OpenTeam,
     Scenario,
     Steps,
@@ -29,7 +30,13 @@ if TYPE_CHECKING:
     from adhoclab.sim.episode import Episode
 
 
+_LEAST_SIMULATIONS = 50  # for a decision, below which rollouts are cut short of the horizon
+_AT_THE_HORIZON = 0.97  # what a reward at the last step is worth, so that sooner breaks a tie
+
+
 class WorldLearner(SuspiciousLearner):
+    policy: LearnerName = "planner"
+    """How it acts."""
     depth: int = Field(default=20, ge=1, le=100_000)
     """Steps in a simulation, at most."""
     particles: int = Field(default=500, ge=10, le=100_000)
@@ -49,6 +56,8 @@ class World(Scenario, Game):
     observer = "adhoclab.envs.plain:PlainObserver"
     agent_class = "adhoclab.standalone:WorldAgent"
     rules_class: ClassVar[str] = "adhoclab.sim.world.rules:Rules"
+
+    planning_steps: ClassVar[int] = 12_000  # simulated for a decision, by default
 
     actions: ClassVar[tuple[str, ...] | Mapping[str, tuple[str, ...]]]  # or by role
     teammate_types: ClassVar[Mapping[str, type]]
@@ -95,6 +104,16 @@ class World(Scenario, Game):
         for table in ("learner", "adversary"):
             yield Implied(f"{table}.types", tuple(dict.fromkeys(drawn)))
         yield from self.teammates.expected_changes()
+        if self.learner.policy == "planner":
+            yield from self._planning_to_the_horizon()
+
+    def _planning_to_the_horizon(self) -> Iterator[Implied]:
+        learner, longest = self.learner, self.planning_steps // _LEAST_SIMULATIONS
+        depth = min(self.max_steps, longest)
+        yield Implied("learner.depth", depth)
+        depth = learner.depth if "depth" in learner.model_fields_set else depth
+        yield Implied("learner.iterations", max(self.planning_steps // depth, _LEAST_SIMULATIONS))
+        yield Implied("learner.discount", round(_AT_THE_HORIZON ** (1 / self.max_steps), 8))
 
     @field_validator("*", mode="before")
     @classmethod

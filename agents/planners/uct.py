@@ -1,6 +1,7 @@
 """Policies that imagine the others by a belief, in any world."""
 
 from abc import ABC
+from statistics import mode
 from typing import Any, ClassVar
 
 from adhoclab.agents.briefing import ModelBriefing
@@ -25,6 +26,17 @@ class Simulating(Policy[Any], ABC):
     def simulator(self, view: Any) -> Simulator:
         """A future that starts from a view, real or imagined, with a fresh draw of the belief."""
         return self._imagination.of(view, self.estimator.sample(1), lasting=True).begin()
+
+
+class Guided(Simulating):
+    """The rollout policy alone: it plays what most samples of its belief call for."""
+
+    SAMPLES = 15
+
+    def act(self, view: Any) -> int:
+        actions = [self.simulator(view).guided_action() for _ in range(self.SAMPLES)]
+        legal = [action for action in actions if action in self.briefing.legal]
+        return mode(legal or self.briefing.legal)
 
 
 class UctH(Policy[Any]):
@@ -58,6 +70,8 @@ class UctH(Policy[Any]):
         return self.imagination.of(view, self.estimator.sample(count))
 
     def act(self, view: Any) -> int:
+        depth = min(self.briefing.options.depth, self.models.steps_left)
+        self.search.budget = self.search.budget._replace(depth=depth)
         with self.briefing.effort.timed():
             action, legal = self.imagine(view).search(self.search), self.briefing.legal
         return action if action in legal else legal[0]  # if every sample was over already

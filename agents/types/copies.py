@@ -7,11 +7,15 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from adhoclab.agents.resampling import systematic
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.policy import Policy, Transition
 
 Ask = Callable[[Policy[Any], Any], Floats]  # lets a copy decide, and gives each action's chance
+
+_HABITS = 16  # times as many copies, of a class that draws as it starts
+_NEGLIGIBLE = 1e-6  # of the heaviest copy's weight
 
 
 class _Decision(NamedTuple):
@@ -57,7 +61,8 @@ def _copied(value: Any, memo: dict[int, Any]) -> Any:
 class Copies:
     """A particle filter over what one class has drawn and remembers, in one seat.
 
-    One copy will do until the class draws a random number. From then on there are `most`.
+    One copy will do until the class draws a random number. From then on there are `most`. A class
+    that draws its habits as it starts gets many more, since resampling could never vary those.
     """
 
     def __init__(
@@ -66,7 +71,10 @@ class Copies:
         self.ask, self.rng, self.most, self.steps = ask, rng, most, steps
         self._undrawn = rng.bit_generator.state
         self.policies = [build()]
-        self.policies += [build() for _ in range(most - 1) if self._has_drawn()]
+        if self._has_drawn():
+            self.policies += [build() for _ in range(_HABITS * most - 1)]
+        self.sampled = len(self.policies)  # how many it has tried
+        self.draws_as_it_acts = False
         self.weights = np.full(len(self.policies), 1 / len(self.policies))
         self._past = self._next = _Decision(None, [], self.weights, self.weights)
 
@@ -84,8 +92,8 @@ class Copies:
 
     def probabilities(self, view: Any) -> Floats:
         """Of the next action, or of the last one if given the view that it was taken in."""
-        _, policies, rows, weights = self._past if view is self._past.view else self._decide(view)
-        unsampled = (len(policies) > 1) / (len(policies) + 1)  # Laplace's rule of succession
+        _, _, rows, weights = self._past if view is self._past.view else self._decide(view)
+        unsampled = (self.sampled > 1) / (self.sampled + 1)  # Laplace's rule of succession
         mean: Floats = (1 - unsampled) * weights @ rows + unsampled / rows.shape[1]
         return mean
 
@@ -94,19 +102,28 @@ class Copies:
         _, self.policies, rows, weights = self._past = self._decide(transition.before)
         weights = weights if evidence is None else weights * (rows @ evidence + floor)
         self.weights, count = weights / weights.sum(), len(weights)
-        if count * (self.weights @ self.weights) > 2:  # systematic resampling, at half the sample
-            chosen = self._pick((np.arange(count) + self.rng.random()) / count)
+        if not self.draws_as_it_acts:  # so a second copy of one would add nothing
+            (kept,) = (self.weights > _NEGLIGIBLE * self.weights.max()).nonzero()
+            self.policies = [self.policies[index] for index in kept]
+            self.weights = self.weights[kept] / self.weights[kept].sum()
+        elif count * (self.weights @ self.weights) > 2:  # at half the effective sample
+            chosen = systematic(self.weights, self.most, self.rng)
             self.policies = [clone(self.policies[index]) for index in chosen]
-            self.weights = np.full(count, 1 / count)
+            self.weights = np.full(self.most, 1 / self.most)
+        self._undrawn = self.rng.bit_generator.state
         for policy in self.policies:
             policy.observe(transition)
+        self.draws_as_it_acts |= self._has_drawn()
         self._next, self.steps = self._next._replace(view=None), self.steps + 1
 
     def _decide(self, view: Any) -> _Decision:
         if view is not self._next.view:
             policies, weights = [clone(policy) for policy in self.policies], self.weights
+            self._undrawn = self.rng.bit_generator.state
             rows = [self.ask(policy, view) for policy in policies]
-            if len(policies) < self.most and self._has_drawn():
+            self.draws_as_it_acts |= self._has_drawn()
+            if len(policies) == 1 and self.draws_as_it_acts:
+                self.sampled = self.most
                 policies += [clone(self.policies[0]) for _ in range(self.most - 1)]
                 rows += [self.ask(policy, view) for policy in policies[1:]]
                 weights = np.full(self.most, 1 / self.most)

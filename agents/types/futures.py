@@ -29,10 +29,17 @@ from adhoclab.sim.rng import uniform
 if TYPE_CHECKING:
     from adhoclab.agents.types.models import Models
 
+_PRIME = 1_000_003
+
 
 @operation
 def suppose(self: Scene, sample: int) -> None:
     """In a world that hides its state, take up the one that goes with a sample of the belief."""
+
+
+@operation
+def misinform(self: Scene, sample: int) -> None:
+    """Give the planner's rollout policy the hidden values of a sample, or with FREE the truth."""
 
 
 class Future(NamedTuple):
@@ -90,6 +97,20 @@ class Future(NamedTuple):
 
     def scatter(self) -> None:
         scatter(self.scene)
+
+
+@inlined
+def mislead(future: Future, draw: int) -> None:
+    misinform(future.scene, FREE if draw == FREE else draw % len(future.samples))
+
+
+@inlined
+def observation(future: Future, sees_actions: bool, sees_reward: bool) -> int:
+    """A hash of what the planner would observe of the last step."""
+    key = fingerprint(future.scene)
+    for seat in range(len(future.actions) if sees_actions else 0):
+        key = key * _PRIME + future.actions[seat]
+    return key * _PRIME + (int(future.reward[0] * _PRIME) if sees_reward else 0)
 
 
 @inlined

@@ -74,6 +74,7 @@ class Models:
     idler: ClassVar[CompiledType] = UNIFORM  # how an empty seat is imagined
     team_class: ClassVar[type[PlainTeam]] = PlainTeam
     feature_count: int = 0  # how many values its scene's `features` can take
+    has_guide = sees_actions = sees_reward = True
     needs_features = False  # whether a learner will ask for them
     has_adversaries: bool = False
     slip: ClassVar[float] = 0.0  # the share of actions that even the true model gets wrong
@@ -82,6 +83,7 @@ class Models:
         self.known, self._rng = known, rng
         self.others = [seat for seat in range(known.seats) if seat != known.seat]  # in the team
         self.slips = self.with_noise(self.slip / known.actions)
+        self.elapsed = 0  # steps, which its learner counts
         self.history: list[Transition[Any]] = []  # kept only for types in plain Python
         kinds, own, users, plain = dict(self.library_kinds()), [], [], []
         for name, (model, _) in known.types.items():
@@ -126,6 +128,10 @@ class Models:
         kind, task, point = np.indices((np.size(kinds), len(self.known.tasks), len(steps)))
         points = low + (high - low) * ((offset + steps) % 1)
         return self.format.make(np.ravel(kinds)[kind], points[point], task=task).ravel()
+
+    @property
+    def steps_left(self) -> int:
+        return max(int(self.known.world.max_steps) - self.elapsed, 1)
 
     def start(self, view: Any) -> None:
         self.opening = view
@@ -233,6 +239,9 @@ class Models:
     def types_in_python(self) -> list[str]:
         """Those that compiled code cannot play. It can play `random`."""
         return [it for it in self.plain.values() if self.known.types[it].model is not Random]
+
+    def is_certain(self, samples: Guesses) -> bool:
+        return False
 
     def feature_row(self, view: Any) -> int:
         """The row of a Q-table for a view."""

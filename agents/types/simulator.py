@@ -45,6 +45,10 @@ class Simulator:
         reward = self.future.reward.item()
         return int(reward) if reward.is_integer() else reward
 
+    def is_certain(self) -> bool:
+        """Whether the view is all that matters for what comes next."""
+        return self.models.is_certain(self.future.samples)
+
     def legal_actions(self) -> list[int]:
         return list(filter(self.future.allows, range(self.models.known.own_actions)))
 

@@ -6,12 +6,14 @@ import numpy as np
 
 from adhoclab.agents.basic import Random
 from adhoclab.agents.boards import Opening
+from adhoclab.agents.search import FREE
 from adhoclab.agents.types.compiled import Scene
 from adhoclab.agents.types.futures import PlainTeam
 from adhoclab.agents.types.guesses import Guesses
 from adhoclab.agents.types.linked import linked
 from adhoclab.agents.world.compiled_policy import CompiledPolicy
 from adhoclab.agents.world.compiled_scene import CompiledScene, Workspace
+from adhoclab.agents.world.evidence import fields_in_doubt
 from adhoclab.agents.world.models import WorldModels
 from adhoclab.agents.world.population import Particle
 from adhoclab.agents.world.program import Program
@@ -70,13 +72,18 @@ class CompiledModels(WorldModels):
         distinct = {id(particle): particle.state for particle in particles}
         rows = {key: row for row, key in enumerate(distinct)}
         packed = self.program.states.pack(list(distinct.values()))
-        return self.scene_of(packed[[rows[id(it)] for it in particles]], stream), None
+        scene = self.scene_of(packed[[rows[id(it)] for it in particles]], stream)
+        in_doubt = self.program.states.mask(fields_in_doubt(list(distinct.values())))
+        return scene._replace(tasks=samples["task"][:, 0].copy(), in_doubt=in_doubt), None
 
     def scene_of(self, presents: Any, stream: Stream) -> CompiledScene:
         program, seats = self.program, self.known.seats
         return CompiledScene(
             links=program.links,
             presents=presents,
+            tasks=np.zeros(1, np.int32),
+            in_doubt=np.zeros_like(presents[0]),
+            decoy=np.full(1, FREE, np.int32),
             state=presents[0].copy(),
             scratch_state=presents[0].copy(),
             seen=np.zeros(program.views.words, np.int64),

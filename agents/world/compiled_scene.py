@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from adhoclab.agents.search import FREE
 from adhoclab.agents.types.compiled import draw_legal
 from adhoclab.agents.types.guesses import Guesses
 from adhoclab.agents.types.linked import handed
@@ -30,6 +31,9 @@ class Workspace(NamedTuple):
 class CompiledScene(NamedTuple):
     links: Links  # [call]
     presents: Words  # [sample, word]: the state that goes with each sample of the belief
+    tasks: Ints  # [sample]
+    in_doubt: Words  # a mask of the fields on which those states differ
+    decoy: Ints  # [1]: the sample whose hidden values the rollout policy is given, or FREE
     state: Words
     scratch_state: Words
     seen: Words  # scratch, for a view
@@ -67,7 +71,16 @@ class CompiledScene(NamedTuple):
         return draw_legal(self.stream, self.legal[seat])
 
     def guided_action(self, seat: int) -> int:
-        return int(call_linked(self.links[GUIDE], (handed(self), np.int64(seat))))
+        decoy = self.decoy[0] if seat == self.seat else FREE
+        task = self.team[0].task if decoy == FREE else self.tasks[decoy]
+        for word in range(len(self.state)):
+            mask = 0 if decoy == FREE else self.in_doubt[word]
+            self.scratch_state[word] = self.state[word] & ~mask | self.presents[decoy, word] & mask
+        given = handed(self), np.int64(seat), np.int64(task), decoy != FREE
+        return int(call_linked(self.links[GUIDE], given))
+
+    def misinform(self, sample: int) -> None:
+        self.decoy[0] = sample
 
     def fingerprint(self) -> int:
         """Of what the planner would see, since it could not act on more."""

@@ -73,3 +73,9 @@ def _is_equal(one: Any, other: Any) -> bool:
     return one is other or bool(
         np.array_equal(one, other) if type(one) is np.ndarray else one == other
     )
+
+
+def fields_in_doubt(states: Sequence[State]) -> list[str]:
+    """Those on which some states disagree."""
+    columns = zip(*map(identity, states), strict=True)
+    return [name for name, it in zip(states[0]._fields, columns, strict=True) if len(set(it)) > 1]

@@ -93,7 +93,9 @@ class Hypotheses:
     def draw(self, index: int, rng: np.random.Generator) -> Policy[Any]:
         """One hypothesis as a policy to play on with, which draws from this generator."""
         if index in self.copies:
-            return self.copies[index].draw()
+            policy = self.copies[index].draw()
+            policy.rng = rng
+            return policy
         twin = object.__new__(type(policy := self.memoryless[index]))
         vars(twin).update(vars(policy), rng=rng)
         return twin

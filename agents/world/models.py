@@ -9,6 +9,7 @@ import numpy as np
 
 from adhoclab.agents.basic import Random
 from adhoclab.agents.resampling import systematic
+from adhoclab.agents.search import FREE
 from adhoclab.agents.types.compiled import UNIFORM, Scene
 from adhoclab.agents.types.futures import PlainTeam
 from adhoclab.agents.types.guesses import Guess, Guesses, GuessFormat
@@ -22,11 +23,13 @@ from adhoclab.sim.arrays import Bools, Floats
 from adhoclab.sim.frame import Setup
 from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
+from adhoclab.sim.world.game import defines
 from adhoclab.sim.world.rules import Rules
 from adhoclab.sim.world.states import State, identity
 
 ANY, TRUE = -1, -2  # in place of the number of a guess's particle
 _POINTS, _MOST_POINTS = 32, 128  # for each parameter, and in all
+_NEARLY_ALL = 0.9
 _MOST_FEATURES = 1 << 22
 _RULED_OUT = 1e-6  # the weight below which a state no longer limits its actions
 
@@ -61,6 +64,10 @@ class WorldModels(Models):
         self.rng = rng.spawn(1)[0]
         self.format, self.outsider = WorldFormat(self.rules), self.guided
         self.others = [seat for seat in self.others if seat >= known.learners]
+        self.has_guide = defines(self.rules.world, "guided_action")
+        self.sees_actions = self.rules.world.sees_actions
+        self.sees_reward = self.rules.world.sees_reward
+        self.playout_rngs = rng.spawn(2)  # the rules', and the types'
         self.has_adversaries = bool(known.adversaries or known.betrayal)
         games = known.world.learner.training_episodes + 1
         self.feature_count = min(games * (known.world.max_steps + 1), _MOST_FEATURES)
@@ -155,6 +162,7 @@ class WorldModels(Models):
         scene = PlainScene(
             calls=np.zeros(len(CALLS), np.int64),
             over=np.zeros(1, bool),
+            decoy=np.full(1, FREE, np.int32),
             legal=self.every_action(),
             idle_action=self.rules.idle_action,
             team=np.zeros(self.known.seats, self.format.dtype),
@@ -186,6 +194,18 @@ class WorldModels(Models):
         states = self._agreeing(particles, view)
         particles = [it._replace(state=state) for it, state in zip(particles, states, strict=True)]
         return [particles[place] for place in places]
+
+    def is_certain(self, samples: Guesses) -> bool:
+        """The state is in sight, no type remembers, and nearly all the samples are alike."""
+        if self.rules.has_views or (not self.is_told(samples) and self.rules.ranges):
+            return False
+        particles = (
+            [self._true_particle_now()] if self.is_told(samples) else self.filter.belief.particles
+        )
+        if any(each.copies for particle in particles for each in particle.hypotheses):
+            return False
+        rows = np.column_stack([samples["task"][:, 0], samples["kind"]])
+        return bool((rows == np.median(rows, axis=0)).all(axis=1).mean() >= _NEARLY_ALL)
 
     def is_told(self, samples: Guesses) -> bool:
         return bool((samples["particle"] == TRUE).any())

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from adhoclab.agents.search import FREE
 from adhoclab.agents.types.compiled import BY_CHANCE, draw_legal, random_action
 from adhoclab.agents.types.futures import PlainTeam
 from adhoclab.agents.types.guesses import Guess, Guesses
+from adhoclab.agents.world.evidence import completed, fields_in_doubt
 from adhoclab.agents.world.population import Particle
 from adhoclab.sim.arrays import Bools, Floats, Ints, frozen_ints
 from adhoclab.sim.compiled import call_python, operation
@@ -24,6 +26,7 @@ if TYPE_CHECKING:
 
 CALLS = ("reset", "step", "guided_action", "fingerprint", "features", "scatter")
 RESET, STEP, GUIDE, FINGERPRINT, FEATURES, SCATTER = range(len(CALLS))
+_SCRAMBLER = 0x2360ED051FC65DA44385DF649FCCF645  # the multiplier of PCG64
 
 
 @operation
@@ -48,6 +51,7 @@ class Idle(NamedTuple):
 class PlainScene(NamedTuple):
     calls: NDArray[np.int64]  # [call]: the `id` of its Playout's method
     over: Bools  # [1]
+    decoy: Ints  # [1]: the sample whose hidden values the rollout policy is given, or FREE
     legal: Bools  # [seat, action]
     idle_action: int
     team: Guesses  # [seat]
@@ -69,8 +73,11 @@ class PlainScene(NamedTuple):
     def random_action(self, seat: int) -> int:
         return draw_legal(self.stream, self.legal[seat])
 
+    def misinform(self, sample: int) -> None:
+        self.decoy[0] = sample
+
     def guided_action(self, seat: int) -> int:
-        return int(call_python(self.calls[GUIDE], seat))
+        return int(call_python(self.calls[GUIDE], seat, self.decoy[0]))
 
     def fingerprint(self) -> int:
         return int(call_python(self.calls[FINGERPRINT]))
@@ -97,9 +104,15 @@ class Playout(PlainTeam):
 
     def __init__(self, models: "WorldModels", samples: Guesses, particles: list[Particle]) -> None:
         self.models, self.samples, self.particles = models, samples, particles
-        self.rules, self.seat, self.rng = copy(models.rules), models.known.seat, models.rng
+        self.rules, self.seat, self.rng = (
+            copy(models.rules),
+            models.known.seat,
+            models.playout_rngs[0],
+        )
         self.hypotheses = models.hypothesis_numbers(samples).tolist()  # [draw, agent]
         self.parameters = models.format.parameters_of(samples).tolist()  # [draw, seat, parameter]
+        self.types_rng = models.playout_rngs[1]
+        self.in_doubt = fields_in_doubt(list({id(it): it.state for it in particles}.values()))
         self.policies: list[Policy[Any]] = []
         self.numbers: dict[Any, int] = {}  # for each view met
 
@@ -115,7 +128,11 @@ class Playout(PlainTeam):
         return twin  # type: ignore[no-any-return]
 
     def reset(self) -> None:
-        self.row = self.future.draw.item() % len(self.particles)
+        draw = self.future.draw.item()
+        if seed := self.future.common_seed:  # common random numbers
+            _restart(self.rng, seed + draw)
+            _restart(self.types_rng, 3 * seed + draw)
+        self.row = draw % len(self.particles)
         self.begin_at(self.particles[self.row])
 
     def scatter(self) -> None:
@@ -128,7 +145,7 @@ class Playout(PlainTeam):
             rules.set_parameters(tuple(map(rules.parameters, self.parameters[self.row])))
         self.task = particle.task
         self.policies = [
-            hypotheses.draw(number, self.rng)
+            hypotheses.draw(number, self.types_rng)
             for hypotheses, number in zip(particle.hypotheses, numbers, strict=True)
             if number >= 0
         ]
@@ -163,13 +180,20 @@ class Playout(PlainTeam):
             self.legal = [rules.legal(state, seat) for seat in range(len(mask))]
             mask[:] = [[action in each for action in range(mask.shape[1])] for each in self.legal]
 
-    def guided_action(self, seat: int) -> int:
-        rules = self.rules
-        if (action := rules.world.guided_action(self.state, seat, self.task)) is None:
+    def guided_action(self, seat: int, decoy: int) -> int:
+        rules, state, task = self.rules, self.state, self.task
+        is_misled = decoy != FREE and seat == self.seat
+        if is_misled:
+            other = self.particles[decoy]
+            state = completed(state, other.state, self.in_doubt) if self.in_doubt else state
+            task = other.task
+        if (action := rules.world.guided_action(state, seat, task)) is None:
             return BY_CHANCE
         legal = self.legal[seat] if rules.has_illegal_actions else rules.every_action[seat]
         if type(action) is int and action in legal:
             return action
+        if is_misled and action not in legal:  # which the truth does not allow
+            return BY_CHANCE
         action = valid_action(action, len(rules.every_action[seat]), "guided_action")
         return legal_action(action, legal, "guided_action")
 
@@ -180,3 +204,10 @@ class Playout(PlainTeam):
 
     def features(self) -> int:
         return self.models.feature_row(self.rules.view(self.state, self.seat))
+
+
+def _restart(rng: np.random.Generator, seed: int) -> None:
+    """Seed a PCG64 generator, in a tenth of the time that making one takes."""
+    words = {"state": pow(seed, 3, 1 << 128) * _SCRAMBLER % (1 << 128), "inc": 1}
+    state = {"bit_generator": "PCG64", "state": words, "has_uint32": 0, "uinteger": 0}
+    rng.bit_generator.state = state

@@ -160,13 +160,15 @@ class Program:
         opened = self._opened
 
         def call(arguments: Any) -> int:
-            scene, seat = opened(arguments[0]), arguments[1]
-            task = np.int64(scene.team[0].task)
-            given = guided_action(world((scene.team,)), read(scene.state), seat, task)
+            addresses, seat, task, is_misled = arguments
+            scene = opened(addresses)
+            given = guided_action(world((scene.team,)), read(scene.scratch_state), seat, task)
             if given is None:
                 return BY_CHANCE
             action = whole_number(given + 0)
             if not (0 <= action < scene.legal.shape[1] and scene.legal[seat, action]):
+                if is_misled:
+                    return BY_CHANCE
                 raise ValueError("it gave an action that is not legal")
             return action
 

@@ -51,6 +51,7 @@ class MatrixRules(world.Game):
 
     game: Game
     max_steps: int
+    sees_reward = False
 
     @property
     def reward_scale(self) -> float:  # type: ignore[override]

@@ -25,6 +25,7 @@ class Game(ABC):
 
     parameters: ClassVar[Mapping[str, tuple[float, float]]] = {}  # the range of each
     sees_actions: ClassVar[bool] = True
+    sees_reward: ClassVar[bool] = True  # false only in matrix games, whose payoffs are hidden
     empty_seat_action: ClassVar[str | None] = None  # what the rules play for one who has left
     reward_scale: ClassVar[float] = 1.0  # about what a good episode earns
 

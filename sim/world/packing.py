@@ -46,6 +46,15 @@ class Packing:
             records[name] = column
         return records.view(np.int64).reshape(len(states), self.words)
 
+    def mask(self, names: Sequence[str]) -> Words:
+        """Words in which the bits of these fields are set."""
+        mask = np.zeros(self.dtype.itemsize, np.uint8)
+        fields: Any = self.dtype.fields
+        for name in names:
+            kind, offset = fields[name]
+            mask[offset : offset + kind.itemsize] = 0xFF
+        return mask.view(np.int64)
+
     def unpack(self, words: Words) -> State:
         record, values = np.frombuffer(words.tobytes(), self.dtype), []
         for name, like in self.example._asdict().items():
