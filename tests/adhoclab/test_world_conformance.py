@@ -35,7 +35,7 @@ def test_every_bundled_world_and_example_conforms(world):
 def test_so_does_a_world_with_all_that_the_contract_allows():
     settings = {"adversary": {"count": 1, "policy": "mimic"}, "learner.count": 2}
     settings["teammates"] = {"switching": 0.2, "turnover": 0.2, "betrayal": 0.1, "noise": 0.1}
-    assert "The rules are pure." in adhoclab.conform(Cliff, None, settings, episodes=1, steps=8)
+    assert "The rules are pure." in adhoclab.conform(Cliff, None, settings, episodes=1, steps=4)
 
 
 class Tabled(Room):

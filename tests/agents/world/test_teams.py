@@ -124,8 +124,8 @@ def test_it_listens_until_it_is_sure_enough_unless_it_is_told(estimator, steps):
 @pytest.mark.parametrize(
     ("policy", "estimator"),
     [
-        *product([*names.SEARCHES, "plastic", "oracle"], names.WORLD_ESTIMATORS),
-        ("q-learning", None),
+        *product(names.SEARCHES, names.WORLD_ESTIMATORS),
+        *((name, None) for name in names.LEARNERS if name not in names.SEARCHES),
     ],
 )
 def test_every_estimator_and_planner_keeps_to_legal_actions_in_a_team_that_changes(
@@ -164,17 +164,16 @@ def test_a_simulating_learner_sees_views_and_legal_actions_in_its_futures():
     assert model.result()["simulated_steps"] >= 2 * model.elapsed
 
 
-@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda it: pickle.loads(pickle.dumps(it))])
 @pytest.mark.parametrize("policy", ["uct", "oracle", Looking])
-def test_a_copy_taken_mid_episode_continues_the_same(duplicate, policy):
+def test_a_copy_or_pickle_taken_mid_episode_continues_the_same(policy):
     settings = {"learner": {"policy": policy, "count": 2}, "teammates": CHANGES}
     model = adhoclab.model(CLIFF, 4, {**settings, "adversary": {"count": 1, "policy": "mimic"}})
     model.step()
     model.step()
-    twin = duplicate(model)
-    rest = str(list(twin.frames()))
+    twins = copy.deepcopy(model), pickle.loads(pickle.dumps(model))
+    rests = {str(list(twin.frames())) for twin in twins}
     assert model.elapsed == 2
-    assert str(list(model.frames())) == rest
+    assert rests == {str(list(model.frames()))}
 
 
 class Spy(adhoclab.Policy):
