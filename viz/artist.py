@@ -26,6 +26,7 @@ class Artist(ABC):
 
     moves: Sequence[tuple[int, int]]  # [action]: its offset
     torus: ClassVar[bool] = False
+    shows_empty_seats: ClassVar[bool] = True  # whether one who leaves keeps a place on the board
     size: tuple[int, int]
     overlays: Sequence[Overlay] = (Overlay.SEARCH, Overlay.FUTURES, Overlay.TRAILS)  # it can draw
     reward_title = "Reward"

@@ -138,8 +138,10 @@ def _progress(instant: Instant) -> str:
 def _legend(sides: Sequence[Side]) -> list[Key]:
     keys = []
     for artist, instant, _ in sides:
-        roles = {instant.role(seat) for seat in instant.present}
-        names = {None: "stranger", Role.LEARNER: "you" if instant.game else Role.LEARNER}
+        seats = range(len(instant.setup.seats)) if artist.shows_empty_seats else instant.present
+        roles = {instant.role(seat) for seat in seats}
+        names = {None: "stranger", Role.ABSENT: "empty seat"}
+        names[Role.LEARNER] = "you" if instant.game else "learner"
         for role, (shape, colour) in style.TOKENS.items():
             keys += [Key(shape, colour, names.get(role, str(role)))] * (role in roles)
         if by_suspicion(instant):

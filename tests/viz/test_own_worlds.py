@@ -233,6 +233,23 @@ def test_actions_are_named_by_role_and_parameters_are_estimated(view):
     assert artist.deed(replace(frame, actions=(0, 0)), 1) == "went south"
 
 
+def test_an_empty_seat_is_seen_a_turn_late_and_has_only_its_latest_tag(view, monkeypatch):
+    monkeypatch.setattr(Dark, "sees_actions", True)
+    monkeypatch.setattr(Dark, "observe", lambda self, state, seat: state)
+    model = model_of(Dark, **{"teammates.turnover": 1, "teammates.absence": 1})
+    viewer = view(source_of(model))
+
+    def tags(step):
+        return re.findall(
+            "1 left|1 arrived", " ".join(it for it, _, on in viewer.at(step).written() if on)
+        )
+
+    assert [tags(step) for step in (1, 2)] == [["1 left"], ["1 arrived"]]
+    viewer.playback.look.truth = False
+    assert [tags(step) for step in (1, 2)] == [[], ["1 left"]]
+    assert "empty seat" in viewer.words()
+
+
 def test_learners_do_not_suspect_each_other_or_show_each_other_their_plans(view):
     settings = {"learner.count": 2, "adversary.count": 1, "adversary.policy": "random"}
     viewer = view(source_of(model_of(Cards, **settings)), truth=False).at(1)

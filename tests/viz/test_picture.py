@@ -233,10 +233,8 @@ def with_another_truth(source):
         ]
         setup = replace(setup, seats=tuple(seats))
     else:
-        seats = [
-            replace(seat, policy="teammate-aware") if seat.role == Role.TEAMMATE else seat
-            for seat in setup.seats
-        ]
+        other = {"role": Role.ADVERSARY, "policy": "teammate-aware"}
+        seats = [replace(it, **other) if it.role == Role.TEAMMATE else it for it in setup.seats]
         setup = replace(setup, seats=tuple(seats))
         if len(setup.task_names) > 1:
             setup = replace(setup, task=(setup.task + 1) % len(setup.task_names))

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -42,6 +43,15 @@ def test_bayes_says_why_it_suspects_the_adversary(recorded, view):
     rises = [new["adversary"][seat] - old["adversary"][seat] for old, new in pairwise(minds)]
     assert f"Why: at step {np.argmax(rises) + 1}, agent {seat} " in viewer.words()
     assert any("away from every likely target" in each.words for each in viewer.instant.reasons)
+
+
+def test_in_lbf_a_learner_cannot_tell_loading_from_waiting(recorded, view):
+    buffer = view(recorded("lbf", 1, learner__policy="random")).playback.buffer
+    still, (learner,) = buffer.frames[0], buffer.artist.learners
+    for name in ("none", "load", "north"):
+        actions = (buffer.source.setup.action_names.index(name),) * 2
+        after = replace(still, actions=actions)
+        assert buffer.artist.witnessed(still, after, learner, 1 - learner) == "stood still"
 
 
 def test_comings_and_goings_are_told_and_a_switch_is_a_secret(recorded, view):

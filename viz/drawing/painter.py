@@ -224,11 +224,13 @@ class Painter:
     def notices(self, instant: Instant) -> None:
         """A tag for a few steps, over an agent that has come or changed, or where one left."""
         step, history = instant.frame.step, instant.history
-        for it in history.notices_in(step - NOTICE_STEPS, step):
+        recent = history.notices_in(step - NOTICE_STEPS, step)
+        latest = {it.seat: it for it in recent if it.is_secret == instant.look.truth}
+        for it in latest.values():
             cell = self._placed.get(it.seat)
             if not cell and it.is_secret and history.positions[None]:
                 cell = history.positions[None][it.step - 1][it.seat].tolist()
-            if cell and it.is_secret == instant.look.truth:
+            if cell:
                 words = f"{instant.label(it.seat)} {it.words}"
                 self.badge(words, (cell[0], cell[1] - 0.75), style.TEXT)
 

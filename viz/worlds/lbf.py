@@ -82,6 +82,16 @@ class LbfArtist(Artist):
         return [self.setup.items[item].position for item in np.flatnonzero(gone)]
 
     def sees(self, frame: Frame, learner: int, seat: int) -> bool:
+        return super().sees(frame, learner, seat) and self._in_sight(frame, learner, seat)
+
+    def witnessed(self, before: Frame, frame: Frame, learner: int, seat: int) -> str:
+        """Only moves show: waiting, loading and being blocked all look alike."""
+        if not all(self._in_sight(each, learner, seat) for each in (before, frame)):
+            return "was out of sight"
+        has_moved = (frame.state["positions"][seat] != before.state["positions"][seat]).any()
+        return self.deed(frame, seat) if has_moved else "stood still"
+
+    def _in_sight(self, frame: Frame, learner: int, seat: int) -> bool:
         positions = frame.state["positions"]
         return bool(abs(positions[seat] - positions[learner]).max() <= self.setup.sight)
 

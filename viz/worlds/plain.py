@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from adhoclab.sim.arrays import Fields, Floats
-from adhoclab.sim.frame import PICTURE, SEATS, Frame, Role
+from adhoclab.sim.frame import PICTURE, SEATS, Frame
 from adhoclab.sim.world.setup import VIEW, WorldSetup
 from adhoclab.sim.world.sketch import BOARD, Mark, unpacked
 from adhoclab.viz.artist import Artist
@@ -66,10 +66,7 @@ class PlainArtist(Artist):
         drawing.draw(painter, instant, [it for it in marks if it.kind in drawing.ON_TOP])
 
     def legend(self, instant: Instant) -> list[Key]:
-        keys = drawing.legend(self._shown(instant, instant.frame))
-        if instant.setup.seats_of(Role.ABSENT):
-            keys.append(Key(*style.TOKENS[Role.ABSENT], "empty seat"))
-        return keys
+        return drawing.legend(self._shown(instant, instant.frame))
 
     def facts(self, instant: Instant) -> dict[str, str]:
         """Beside the world's own picture, the fields of a view that are none of the state's."""

@@ -39,6 +39,7 @@ _TERMS = {
 class ForagingArtist(Artist):
     setup: ForagingSetup
     moves = OFFSETS
+    shows_empty_seats = False
     reward_title = "Items collected"
     riddle = "Collect the items."
     rivals = ("task-uct", "bayes"), ("uct-h", "oeata-a")
