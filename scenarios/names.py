@@ -6,6 +6,7 @@ _IN = "adhoclab.agents."
 
 ESTIMATOR = _IN + "estimators.base:Estimator"
 RANDOM = Entry(_IN + "basic:Random", "Acts at random: the floor")
+STRANGER = Entry(_IN + "world.stranger:Stranger", "Heads for some target, with some noise")
 SEARCHES = {
     "planner": Entry(_IN + "planners.planner:Planner", "Tree search over what it will observe"),
     "uct-h": Entry(_IN + "planners.uct:UctH", "Tree search over its own action histories"),

@@ -21,7 +21,7 @@ from adhoclab.scenarios.schema import (
     Task,
 )
 from adhoclab.sim.frame import Role
-from adhoclab.sim.world.game import Game, defines
+from adhoclab.sim.world.game import Game, defines, names_targets
 from adhoclab.sim.world.setup import Member, WorldSetup
 
 if TYPE_CHECKING:
@@ -60,7 +60,7 @@ class World(Scenario, Game):
     planning_steps: ClassVar[int] = 12_000  # simulated for a decision, by default
 
     actions: ClassVar[tuple[str, ...] | Mapping[str, tuple[str, ...]]]  # or by role
-    teammate_types: ClassVar[Mapping[str, type]]
+    teammate_types: ClassVar[Mapping[str, type]] = {}
     teammate_count: ClassVar[int] = 1  # unless the scenario says
     tasks: ClassVar[tuple[str, ...]] = ("",)  # one is drawn, and kept from the learner
     artist: ClassVar[Any]  # declared so that one who sets it is told of `draw`
@@ -88,6 +88,8 @@ class World(Scenario, Game):
             name.lower(): Entry(kind, (kind.__doc__ or "").partition("\n")[0])
             for name, kind in cls.teammate_types.items()
         }
+        if names_targets(cls):
+            types.setdefault("stranger", names.STRANGER)
         return (
             Catalogue(world, "learner", {**types, **names.LEARNERS}),
             Catalogue(world, "estimator", names.WORLD_ESTIMATORS, names.ESTIMATOR),
@@ -97,7 +99,8 @@ class World(Scenario, Game):
 
     def implied(self) -> Iterator[Implied]:
         check_declarations(type(self))
-        own = tuple(name.lower() for name in self.teammate_types) or ("random",)
+        own = tuple(name.lower() for name in self.teammate_types)
+        own = own or ("stranger" if names_targets(type(self)) else "random",)
         drawn = self.teammates.types if "types" in self.teammates.model_fields_set else own
         yield from self.teammates.implied(self.teammate_count)
         yield Implied("teammates.types", own)

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from adhoclab.agents.search import FREE, Anything, advance, allows, begin, is_over, rollout_action
-from adhoclab.agents.types.futures import Future, mislead, observation
+from adhoclab.agents.types.futures import Future, aim, mislead, observation
 from adhoclab.sim.arrays import Floats, Ints
 from adhoclab.sim.compiled import compiled, inlined, natural
 from adhoclab.sim.rng import Stream, below, stream_from
@@ -83,7 +83,8 @@ def simulate(
     """Play rounds from sample `first`, until they have taken `steps` or `out` is full.
 
     A round plays each of the opening actions on one sample, and writes their returns to a row of
-    `out`. With the opening FREE, the search explores. Return the rounds and the steps played.
+    `out`. With the opening FREE, the search explores. Those past the last action are macro-actions,
+    which are played outside the tree. Return the rounds and the steps played.
     """
     if tree.size[0] == 0:
         for slot in range(len(tree.keys)):
@@ -104,8 +105,10 @@ def _descend(
     future: Future, tree: Histories, plan: Plan, draw: int, opening: int
 ) -> tuple[int, int]:
     """Go down the tree, then roll out. Return the steps inside the tree, and in all."""
+    macro_action = max(opening - tree.visits.shape[1], FREE)
+    aim(future.scene, macro_action)
     begin(future, draw)
-    node, key, in_tree, length = ROOT, 0, 0, 0
+    node, key, in_tree, length = ROOT if macro_action == FREE else BEYOND, 0, 0, 0
     decoy = draw + 1  # another sample that this history supports
     # In time the agent would have learned the truth. When is unknown, so it is drawn.
     learns_at = 1 + (draw * 40_503) % plan.depth
@@ -121,7 +124,7 @@ def _descend(
             mislead(future, decoy if length < in_tree + learns_at else FREE)
             usual = rollout_action(future)
         action = usual
-        if length == 0 and opening != FREE and allows(future, opening):
+        if node == ROOT and opening != FREE and allows(future, opening):
             action = opening
         elif opening == FREE and node != BEYOND and not is_new:
             action = _exploring_action(future, tree, node, usual)

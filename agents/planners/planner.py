@@ -8,8 +8,8 @@ from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.planners.histories import ROOT, Plan, make_histories, simulate
 from adhoclab.agents.planners.uct import MAX_SAMPLES
 from adhoclab.agents.search import FREE, SLICE
-from adhoclab.agents.types.futures import Future
-from adhoclab.agents.types.simulator import Imagination
+from adhoclab.agents.types.futures import Future, aim, mislead
+from adhoclab.agents.types.simulator import Imagination, Simulator
 from adhoclab.sim.arrays import Fields, Floats, ints
 from adhoclab.sim.policy import Policy
 
@@ -30,11 +30,12 @@ class Planner(Policy[Any]):
         self.estimator, self.models, options = briefing.estimator, briefing.models, briefing.options
         self.budget = options.iterations * options.depth
         self.has_guide = options.rollout == "guided" and self.models.has_guide
-        guide = self.models.guided if self.has_guide else None
+        guide = self.models.guided if options.rollout == "guided" else None
         self.imagination = Imagination(briefing, guide, paired=True)
         nodes = min(self.budget, _MOST_NODES) + 1
         self.tree = make_histories(nodes, briefing.actions, options.depth, self.rng)
         self.statistics: Fields = {}
+        self.target: Any = None  # that of the last macro-action, if the last choice was one
 
     def act(self, view: Any) -> int:
         legal, models, options = self.briefing.legal, self.models, self.briefing.options
@@ -55,37 +56,56 @@ class Planner(Policy[Any]):
             )
             self.tree.size[0] = self.draws = 0
             self._play(simulator.future, [FREE], self.budget // 2)
-            return self._race(simulator.future, list(legal))
+            return self._choose(simulator)
 
     def mind(self) -> Fields:
         return self.statistics
 
-    def _race(self, future: Future, runners: list[int]) -> int:
+    def _choose(self, simulator: Simulator) -> int:
+        """Race the legal actions and the macro-actions. One of them is the incumbent."""
+        legal, count = self.briefing.legal, self.briefing.actions
+        is_guided = self.briefing.options.rollout == "guided"
+        targets = list(simulator.team.macro_actions) if simulator.team and is_guided else []
+        incumbent = max(legal, key=self.tree.votes[ROOT].item) if self.has_guide else FREE
+        if self.target in targets:  # or else it would waver between targets that are as good
+            incumbent = count + targets.index(self.target)
+        winner = self._race(
+            simulator.future, [*legal, *range(count, count + len(targets))], incumbent
+        )
+        self.target = targets[winner - count] if winner >= count else None
+        if winner < count:
+            return winner
+        aim(simulator.future.scene, winner - count)
+        mislead(simulator.future, FREE)
+        action = simulator.begin().guided_action()
+        return action if action in legal else legal[0]
+
+    def _race(self, future: Future, runners: list[int], incumbent: int) -> int:
         """Successive elimination on common random numbers, with the tree's policy below each.
 
         These returns are free of the luck that the tree's own values are inflated by.
         """
-        guided = max(runners, key=self.tree.votes[ROOT].item) if self.has_guide else FREE
-        returns, values = np.zeros((0, len(runners))), self.tree.values[ROOT].copy()
+        returns, starters, count = np.zeros((0, len(runners))), len(runners), self.briefing.actions
+        values = np.zeros(max(*runners, count) + 1)
         for heat in range(_HEATS):
             returns = np.vstack([returns, self._play(future, runners, self.budget // 2 // _HEATS)])
             values[runners] = means = returns.mean(axis=0)
             behind = _standard_scores(returns[:, [means.argmax()]] - returns)
             is_out = (behind > _SURE) & (len(returns) >= _LEAST_ROUNDS)
             # Successive halving, so that two are left for the last heat.
-            room = max(round(len(self.briefing.legal) ** (1 - (heat + 1) / _HEATS)), 2)
+            room = max(round(starters ** (1 - (heat + 1) / _HEATS)), 2)
             is_out |= (means < np.sort(means)[-min(room, len(means))]) & np.not_equal(
-                runners, guided
+                runners, incumbent
             )
             runners, returns = np.compress(~is_out, runners).tolist(), returns[:, ~is_out]
             if len(runners) == 1:
                 break
-        self.statistics = {"visits": self.tree.visits[ROOT].copy(), "values": values}
+        self.statistics = {"visits": self.tree.visits[ROOT].copy(), "values": values[:count]}
         means = returns.mean(axis=0)
         best = int(self.rng.choice(np.flatnonzero(means == means.max())))
-        if guided in runners:
-            lead = _standard_scores(returns[:, [best]] - returns)[runners.index(guided)]
-            return runners[best] if lead > _EVIDENCE else guided
+        if incumbent in runners:
+            lead = _standard_scores(returns[:, [best]] - returns)[runners.index(incumbent)]
+            return runners[best] if lead > _EVIDENCE else incumbent
         return runners[best]
 
     def _play(self, future: Future, openings: list[int], steps: int) -> Floats:

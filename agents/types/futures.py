@@ -3,6 +3,7 @@
 They are compiled, and call back for any rules or types that are in plain Python.
 """
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -40,6 +41,11 @@ def suppose(self: Scene, sample: int) -> None:
 @operation
 def misinform(self: Scene, sample: int) -> None:
     """Give the planner's rollout policy the hidden values of a sample, or with FREE the truth."""
+
+
+@operation
+def aim(self: Scene, macro_action: int) -> None:
+    """From the next `reset`, have the rollout policy head for a target first, or with FREE not."""
 
 
 class Future(NamedTuple):
@@ -133,6 +139,8 @@ def _share_luck(future: Future) -> None:
 
 class PlainTeam:
     """The agents of one future whose types are in plain Python."""
+
+    macro_actions: Sequence[Any] = ()  # the planner's targets at present
 
     def __init__(self, models: "Models", samples: Guesses) -> None:
         self.models, self.samples = models, samples

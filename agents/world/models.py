@@ -23,7 +23,7 @@ from adhoclab.sim.arrays import Bools, Floats
 from adhoclab.sim.frame import Setup
 from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
-from adhoclab.sim.world.game import defines
+from adhoclab.sim.world.game import defines, names_targets
 from adhoclab.sim.world.rules import Rules
 from adhoclab.sim.world.states import State, identity
 
@@ -65,6 +65,7 @@ class WorldModels(Models):
         self.format, self.outsider = WorldFormat(self.rules), self.guided
         self.others = [seat for seat in self.others if seat >= known.learners]
         self.has_guide = defines(self.rules.world, "guided_action")
+        self.has_targets = names_targets(type(self.rules.world))
         self.sees_actions = self.rules.world.sees_actions
         self.sees_reward = self.rules.world.sees_reward
         self.playout_rngs = rng.spawn(2)  # the rules', and the types'
@@ -162,6 +163,7 @@ class WorldModels(Models):
         scene = PlainScene(
             calls=np.zeros(len(CALLS), np.int64),
             over=np.zeros(1, bool),
+            macro_action=np.full(1, FREE, np.int32),
             decoy=np.full(1, FREE, np.int32),
             legal=self.every_action(),
             idle_action=self.rules.idle_action,
@@ -194,6 +196,11 @@ class WorldModels(Models):
         states = self._agreeing(particles, view)
         particles = [it._replace(state=state) for it, state in zip(particles, states, strict=True)]
         return [particles[place] for place in places]
+
+    def targets_in(self, state: State) -> list[Any]:
+        """The learner's own, each of which is a macro-action."""
+        world: Any = self.rules.world
+        return list(world.targets(state, self.known.seat)) if self.has_targets else []
 
     def is_certain(self, samples: Guesses) -> bool:
         """The state is in sight, no type remembers, and nearly all the samples are alike."""

@@ -52,6 +52,7 @@ class PlainScene(NamedTuple):
     calls: NDArray[np.int64]  # [call]: the `id` of its Playout's method
     over: Bools  # [1]
     decoy: Ints  # [1]: the sample whose hidden values the rollout policy is given, or FREE
+    macro_action: Ints  # [1]: the number of the target that it heads for first, or FREE
     legal: Bools  # [seat, action]
     idle_action: int
     team: Guesses  # [seat]
@@ -72,6 +73,9 @@ class PlainScene(NamedTuple):
 
     def random_action(self, seat: int) -> int:
         return draw_legal(self.stream, self.legal[seat])
+
+    def aim(self, macro_action: int) -> None:
+        self.macro_action[0] = macro_action
 
     def misinform(self, sample: int) -> None:
         self.decoy[0] = sample
@@ -114,6 +118,8 @@ class Playout(PlainTeam):
         self.types_rng = models.playout_rngs[1]
         self.in_doubt = fields_in_doubt(list({id(it): it.state for it in particles}.values()))
         self.policies: list[Policy[Any]] = []
+        self.targets: dict[int, Any] = {}  # by seat: what the rollout policy is heading for
+        self.macro_actions = models.targets_in(particles[0].state)
         self.numbers: dict[Any, int] = {}  # for each view met
 
     def attach(self, future: Any) -> None:
@@ -123,7 +129,7 @@ class Playout(PlainTeam):
 
     def branch(self) -> "Playout":
         twin: Any = super().branch()
-        twin.rules = copy(self.rules)
+        twin.rules, twin.targets = copy(self.rules), self.targets.copy()
         twin.watchers = [it for it in twin.policies if type(it).observe is not Policy.observe]
         return twin  # type: ignore[no-any-return]
 
@@ -133,6 +139,9 @@ class Playout(PlainTeam):
             _restart(self.rng, seed + draw)
             _restart(self.types_rng, 3 * seed + draw)
         self.row = draw % len(self.particles)
+        if self.macro_actions:
+            number = self.future.scene.macro_action.item()
+            self.targets = {} if number == FREE else {self.seat: self.macro_actions[number]}
         self.begin_at(self.particles[self.row])
 
     def scatter(self) -> None:
@@ -187,15 +196,30 @@ class Playout(PlainTeam):
             other = self.particles[decoy]
             state = completed(state, other.state, self.in_doubt) if self.in_doubt else state
             task = other.task
-        if (action := rules.world.guided_action(state, seat, task)) is None:
+        action = self._toward_target(state, seat) if self.macro_actions else None
+        if action is None and (action := rules.world.guided_action(state, seat, task)) is None:
             return BY_CHANCE
         legal = self.legal[seat] if rules.has_illegal_actions else rules.every_action[seat]
         if type(action) is int and action in legal:
             return action
         if is_misled and action not in legal:  # which the truth does not allow
             return BY_CHANCE
-        action = valid_action(action, len(rules.every_action[seat]), "guided_action")
-        return legal_action(action, legal, "guided_action")
+        name = "toward()" if seat in self.targets else "guided_action"
+        action = valid_action(action, len(rules.every_action[seat]), name)
+        return legal_action(action, legal, name)
+
+    def _toward_target(self, state: State, seat: int) -> int | None:
+        """It keeps a target until that has gone. With no rollout policy, it then takes another."""
+        world: Any = self.rules.world
+        if seat not in self.targets and self.models.has_guide:
+            return None
+        targets = list(world.targets(state, seat))
+        if seat not in self.targets or self.targets[seat] not in targets:
+            self.targets.pop(seat, None)
+            if self.models.has_guide or not targets:
+                return None
+            self.targets[seat] = targets[int(self.types_rng.random() * len(targets))]
+        return world.toward(state, seat, self.targets[seat])  # type: ignore[no-any-return]
 
     def fingerprint(self) -> int:
         """Of what the planner would see, since it could not act on more."""

@@ -20,6 +20,14 @@ def defines(game: "Game", method: str) -> bool:
     return not hasattr(getattr(type(game), method), "is_default")
 
 
+def names_targets(kind: type) -> bool:
+    """Whether it has `targets(state, seat)` and `toward(state, seat, target)`.
+
+    `Game` declares neither, since a world may have a setting that is called `targets`.
+    """
+    return all(callable(getattr(kind, method, None)) for method in ("targets", "toward"))
+
+
 class Game(ABC):
     """Only `start` and `step` are required. See docs/your-own-world.md."""
 

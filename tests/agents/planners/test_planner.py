@@ -182,3 +182,50 @@ def test_bayes_believes_in_a_type_that_draws_its_own_habits():
     scenario = {"world": "own:Dice", "max_steps": 120, "learner": {"policy": "random"}}
     results = [adhoclab.run(scenario, seed, {"learner.estimator": "bayes"}) for seed in range(3)]
     assert np.mean([result["type_error"] for result in results]) < 0.05
+
+
+class Track(NamedTuple):
+    places: tuple
+    logs: tuple  # where each lies, or -1 once it has been carried off
+
+
+class Logs(adhoclab.World):
+    """Two agents on a long track carry off a log once both stand at it. It has no types."""
+
+    actions = ("left", "right", "wait")
+
+    def start(self, rng):
+        return Track((20, 20), (2, 11, 38))
+
+    def step(self, state, actions, task, rng):
+        places = tuple(at + (-1, 1, 0)[it] for at, it in zip(state.places, actions, strict=True))
+        logs = tuple(-1 if places == (log, log) else log for log in state.logs)
+        return Track(places, logs), float(logs != state.logs)
+
+    def is_finished(self, state):
+        return max(state.logs) < 0
+
+    def targets(self, state, seat):
+        return [log for log in state.logs if log >= 0]
+
+    def toward(self, state, seat, target):
+        return 2 if state.places[seat] == target else int(state.places[seat] < target)
+
+
+class Westward(adhoclab.Policy):
+    def act(self, view):
+        return self.world.toward(view, self.seat, min(self.world.targets(view, self.seat)))
+
+
+class Eastward(adhoclab.Policy):
+    def act(self, view):
+        return self.world.toward(view, self.seat, max(self.world.targets(view, self.seat)))
+
+
+@pytest.mark.parametrize("partner", ["Westward", "Eastward"])
+def test_targets_alone_let_it_help_a_teammate_that_it_has_no_type_for(partner):
+    scenario = {"world": "own:Logs", "max_steps": 70, "teammates": {"lineup": [f"own:{partner}"]}}
+    result = adhoclab.run(scenario, 0, {"learner.iterations": 50})
+    assert result["settings"]["learner"]["types"] == ["stranger"]
+    assert result["reward"] == 3
+    assert adhoclab.run(scenario, 0, {"learner.policy": "random"})["reward"] == 0
