@@ -92,12 +92,25 @@ def pomcp(seed: int, simulations: int, exploration: float) -> float:
         kinds = tuple("good" if good >> rock & 1 else "bad" for rock in range(len(ROCKS)))
         return rocks.RSState(START, kinds, False)
 
+    class EveryAction(pomdp_py.RolloutPolicy):
+        """The Cython problem's own policy offers only the moves, and so never samples a rock."""
+
+        actions = [rocks.MoveNorth, rocks.MoveSouth, rocks.MoveEast, rocks.MoveWest]
+        actions += [rocks.SampleAction(), *map(rocks.CheckAction, range(len(ROCKS)))]
+
+        def get_all_actions(self, state=None, history=None):
+            return self.actions
+
+        def rollout(self, state, history=None):
+            return random.choice(self.actions)
+
     random.seed(seed)
     truth = state_of(episode(seed, {"policy": "random"}).state.good)
     belief = pomdp_py.Particles([state_of(good) for good in range(1 << len(ROCKS))])
     places = {place: rock for rock, place in enumerate(ROCKS)}
     problem = rocks.RockSampleProblem(SIDE, len(ROCKS), truth, places, belief)
     agent, world, total = problem.agent, problem.env, 0.0
+    agent.set_models(policy_model=EveryAction())
     planner = pomdp_py.POMCP(
         max_depth=30,
         discount_factor=DISCOUNT,
