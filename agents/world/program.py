@@ -4,11 +4,8 @@ Each function takes a tuple that begins with a scene's `Addresses`, and checks t
 """
 
 from collections.abc import Callable, Mapping
-from functools import partial
-from types import FunctionType
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 from numba import carray
 from numba.np.unsafe.ndarray import to_fixed_tuple
@@ -18,17 +15,17 @@ from adhoclab.agents.types.linked import METHODS, UsersType
 from adhoclab.agents.world.compiled_policy import options_of
 from adhoclab.sim.linking import Callee, links_to, pointer, whole_number
 from adhoclab.sim.policy import Policy
-from adhoclab.sim.records import Generator, record_class
-from adhoclab.sim.settings import Section, as_meant
-from adhoclab.sim.translation import Translation, is_users
+from adhoclab.sim.records import Generator
+from adhoclab.sim.translation import Translation
 from adhoclab.sim.world.game import defines
+from adhoclab.sim.world.members import Members
 from adhoclab.sim.world.packing import Packing
 from adhoclab.sim.world.rules import Rules
 
 CALLS = ("start", "step", "look", "guided_action", "view", "observation")
 START, STEP, LOOK, GUIDE, VIEW, OBSERVATION = range(len(CALLS))
 
-_COUNT = record_class("Table", ["count"], {})
+_BLAMED = {"look": "is_finished() or legal_actions", "view": "observe", "observation": "observe"}
 
 
 class Addresses(NamedTuple):
@@ -55,8 +52,8 @@ class Program:
         self.states, self.views = Packing(opening), Packing(rules.view(opening, 0))
         self._read = self.states.reader(self.translation)
         self._opened = self._opener(guess)
-        self._methods = {kind: self._methods_of(kind) for kind in (type(rules.world), *types)}
-        self._world = self._self_of(rules.world, {}, ["parameters"])
+        self._members = {it: Members(it, self.translation) for it in (type(rules.world), *types)}
+        self._world = self._members[type(rules.world)].maker(rules.world, {}, ["parameters"])
         self._view = self._method("observe", lambda world, state, seat: state)
         name = type(rules.world).__name__
         self.callees = [
@@ -74,7 +71,7 @@ class Program:
         if (key := (kind, repr(options))) not in self._types:
             own = ["seat", "task", "parameters", "memory", "rng", "world"]
             method = "probabilities" if kind.act is Policy.act else "act"  # type: ignore[attr-defined]
-            entry = self._decision_call(kind, method, self._self_of(kind, options, own))
+            entry = self._decision_call(kind, method, self._members[kind].maker(kind, options, own))
             callee = Callee(f"{kind.__name__}.{method}()", self._wrap(entry))
             self._types[key] = UsersType(
                 kind.__name__, [callee if it == method else None for it in METHODS]
@@ -209,23 +206,17 @@ class Program:
         return call
 
     def _decision_call(self, kind: type, method: str, policy: Any) -> Callable[..., int]:
-        decide, view, world, read = self._methods[kind][method], self._view, self._world, self._read
-
+        decide = self._members[kind].methods[method]
+        view, world, read = self._view, self._world, self._read
         own, opened = self._parameters_reader(), self._opened
 
         @self._wrap
-        def ask(scene: Any, seat: int, me: Any) -> Any:
+        def ask(scene: Any, seat: Any, me: Any) -> Any:
             rules, memory = world((scene.team,)), scene.memory[seat : seat + 1]
-            told = (
-                np.int64(seat),
-                np.int64(me.task),
-                own(me),
-                memory,
-                Generator(scene.stream),
-                rules,
-            )
+            seat, task, rng = np.int64(seat), np.int64(me.task), Generator(scene.stream)
+            told = seat, task, own(me), memory, rng, rules
             memory[0] = me.memory
-            answer = decide(policy(told), view(rules, read(scene.state), np.int64(seat)))
+            answer = decide(policy(told), view(rules, read(scene.state), seat))
             me.memory = memory[0]
             return answer
 
@@ -282,48 +273,4 @@ class Program:
         return self.translation.wrapper(function)
 
     def _method(self, name: str, otherwise: Any = None) -> Any:
-        return self._methods[type(self.rules.world)].get(name) or self._wrap(otherwise)
-
-    def _methods_of(self, kind: type) -> dict[str, Any]:
-        """Those that the user wrote. All of the class's members are watched for changes."""
-        scopes = [vars(base) for base in reversed(kind.__mro__) if is_users(base.__module__)]
-        members = {
-            name: self.translation.read(partial(scope.get, name))
-            for scope in scopes
-            for name in scope
-            if not name.startswith(("__", "model_"))
-        }
-        return {
-            name: self.translation.function(member)
-            for name, member in members.items()
-            if isinstance(member, FunctionType) and is_users(member.__module__)
-        }
-
-    def _self_of(self, owner: Any, options: Mapping[str, Any], changing: list[str]) -> Any:
-        """A compiled function from the attributes that change to `self`. The rest are constants."""
-        kind = owner if isinstance(owner, type) else type(owner)
-        methods = self._methods[kind]
-        names = sorted(self.translation.attributes - {*changing, *methods})
-        public = (name for name in names if not name.startswith(("_", "model_")))
-        found = {name: _constant(options.get(name, getattr(owner, name, None))) for name in public}
-        constants = {name: value for name, value in found.items() if value is not None}
-        record = record_class(kind.__name__, [*constants, *changing], methods)
-        values = tuple(constants.values())
-        return self._wrap(lambda given: record(*(values + given)))
-
-
-_BLAMED = {"look": "is_finished() or legal_actions", "view": "observe", "observation": "observe"}
-
-
-def _constant(value: Any) -> Any:
-    """As compiled code can read it, or None if it cannot."""
-    if isinstance(value, Section):
-        return _COUNT(value.count) if hasattr(value, "count") else None
-    value = as_meant(value) if isinstance(value, list) else value
-    if not isinstance(value, int | float | str | tuple | np.ndarray | np.generic):
-        return None
-    try:
-        numba.typeof(value)
-    except ValueError:
-        return None
-    return value
+        return self._members[type(self.rules.world)].methods.get(name) or self._wrap(otherwise)

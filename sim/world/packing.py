@@ -12,7 +12,7 @@ from adhoclab.sim.arrays import frozen
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.grid import own_first
 from adhoclab.sim.translation import Translation
-from adhoclab.sim.world.states import State
+from adhoclab.sim.world.states import State, as_tuples
 
 Words = NDArray[np.int64]
 
@@ -59,7 +59,7 @@ class Packing:
         record, values = np.frombuffer(words.tobytes(), self.dtype), []
         for name, like in self.example._asdict().items():
             value = frozen(record[name].astype(self.kinds[name]))[0]
-            values.append(value if isinstance(like, np.ndarray) else _tuples(value.tolist()))
+            values.append(value if isinstance(like, np.ndarray) else as_tuples(value.tolist()))
         return self.example._make(values)
 
     def reader(self, translation: Translation) -> Any:
@@ -142,7 +142,3 @@ def _spelt(element: str, shape: tuple[int, ...], indices: tuple[int, ...] = ()) 
         return element.format(list(indices) if indices else "")
     parts = (_spelt(element, shape, (*indices, index)) for index in range(shape[len(indices)]))
     return f"({''.join(f'{part}, ' for part in parts)})"
-
-
-def _tuples(value: Any) -> Any:
-    return tuple(map(_tuples, value)) if isinstance(value, list) else value

@@ -45,6 +45,11 @@ def writable(state: State) -> State:
     return state._make([part.copy() if type(part) is np.ndarray else part for part in state])
 
 
+def as_tuples(value: Any) -> Any:
+    """Nested lists as nested tuples."""
+    return tuple(map(as_tuples, value)) if isinstance(value, list) else value
+
+
 def _shape(value: object) -> tuple[int, ...] | None:
     """That of the array of numbers that a value would make, or None if it would make none."""
     if not isinstance(value, tuple):
