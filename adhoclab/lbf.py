@@ -3,7 +3,7 @@
 from typing import Any
 
 from adhoclab.agents.lbf.reckoning import Reckoner
-from adhoclab.scenarios.lbf.world import load_lbf, load_task
+from adhoclab.scenarios.lbf import load_lbf, load_task
 from adhoclab.scenarios.loading import Overrides, Source
 from adhoclab.sim.lbf.rules import DOWN, NONE, RIGHT, is_open, make_state
 from adhoclab.sim.lbf.setup import LbfSetup

@@ -20,7 +20,7 @@ def seconds_per_step(estimator: str, items: int, seeds: range) -> tuple[float, f
 
 
 def rows() -> Iterator[tuple[str, str, str, str]]:
-    for name in ESTIMATORS.entries:
+    for name in ESTIMATORS:
         if name not in ("prior", "oracle", "oeata"):
             seconds_per_step(name, 3, range(1))  # compiles
             times = [seconds_per_step(name, items, SEEDS) for items in (20, 50)]

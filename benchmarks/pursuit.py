@@ -8,7 +8,7 @@ from typing import Any
 
 from foraging import search_rate
 
-from adhoclab.scenarios.pursuit.schema import CLASSIC_TYPES
+from adhoclab.scenarios.pursuit import CLASSIC_TYPES
 
 ROCK_SAMPLE = "pomdp_py.problems.rocksample.rocksample_problem"
 ROCK_SAMPLE_IN_CYTHON = "pomdp_py.problems.rocksample.cythonize.rocksample_problem"

@@ -9,7 +9,7 @@ import numpy as np
 
 import adhoclab
 from adhoclab.scenarios.loading import load_scenario
-from adhoclab.scenarios.pursuit.schema import CLASSIC_TYPES
+from adhoclab.scenarios.pursuit import CLASSIC_TYPES
 
 Results = list[dict[str, Any]]
 

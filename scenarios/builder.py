@@ -41,8 +41,7 @@ def models_of(scenario: Scenario, setup: Setup, names: dict[str, Role]) -> Model
     """Models of the policies of these names, for a caller that plays them itself."""
     builder, types = _Builder(scenario, Truth(setup), 0), {}
     for name, role in names.items():
-        kind, table = ("teammate type", "teammates") if role == Role.TEAMMATE else (role, role)
-        types[name] = builder._load(name, kind, getattr(scenario, table))
+        types[name] = builder._load(name, role, scenario.table_of(role))
     return builder._models(0, types, generator(0, Purpose.POLICY))
 
 
@@ -57,10 +56,8 @@ class _Builder:
         if me.role in (Role.PREY, Role.ABSENT):
             kind = Random if me.role == Role.PREY else Nobody
             return kind(Briefing(*self._basics(seat), None, rng))
-        table: Any = scenario.teammates if me.role == Role.TEAMMATE else getattr(scenario, me.role)
-        chosen = self._load(
-            me.policy, "teammate type" if seat in self.teammates else me.role, table
-        )
+        table = scenario.table_of(me.role)
+        chosen = self._load(me.policy, me.role, table)
         told = {"world": scenario.without_secrets, "parameters": self.setup.parameters_of(seat)}
         briefing = Briefing(*self._basics(seat), chosen.options, rng, **told)
         if not isinstance(chosen.model, type):
@@ -72,7 +69,7 @@ class _Builder:
             return Noisy(policy, table.noise) if table.noise else policy
         if chosen.model is Random and me.role == Role.ADVERSARY:  # which needs no models
             return Random(briefing)
-        if not (isinstance(chosen.model, type) or table.estimator):
+        if not (isinstance(chosen.model, type) or (me.role == Role.LEARNER and table.estimator)):
             return policy
         briefing = self._brief(briefing, chosen.model)
         if isinstance(chosen.model, type):
@@ -81,19 +78,16 @@ class _Builder:
 
     def _brief(self, briefing: Briefing[Any], model: Any) -> ModelBriefing:
         """Add models of the types that it believes possible and, for a learner, its estimator."""
-        seat, table, catalogue = (
-            briefing.seat,
-            briefing.options,
-            self.scenario.catalogue("estimator"),
-        )
+        seat, table = briefing.seat, briefing.options
+        catalogue = self.scenario.catalogue("estimator")
         is_learner = self.setup.seats[seat].role == Role.LEARNER
         name = is_learner and (table.estimator or getattr(model, "default_estimator", None))
         kind = catalogue.load(name) if name else None
         public = self.scenario.teammates.model_copy(update={"lineup": None})
-        types = {it: self._load(it, "teammate type", public) for it in table.types}
+        types = {it: self._load(it, Role.TEAMMATE, public) for it in table.types}
         if any(getattr(each, "informed", False) for each in (kind, model)):
             for it in (self.setup.seats[teammate].policy for teammate in self.teammates):
-                true = self._load(it, "teammate type", public)
+                true = self._load(it, Role.TEAMMATE, public)
                 if is_learner or not isinstance(true.model, type):  # Python would slow an adversary
                     types.setdefault(it, true)
         models, estimator = self._models(seat, types, briefing.rng, briefing), None
@@ -107,28 +101,26 @@ class _Builder:
     def _models(
         self, seat: int, types: dict[str, Type], rng: np.random.Generator, briefing: Any = None
     ) -> Models:
-        scenario, seats = self.scenario, len(self.setup.seats)
-        strangers = [it for it in range(seats) if self.setup.seats[it].role != Role.LEARNER]
-        adversaries = getattr(getattr(scenario, "adversary", None), "count", 0)
+        scenario, setup, me = self.scenario, self.setup, self.setup.seats[seat]
+        strangers = [number for number, it in enumerate(setup.seats) if it.role != Role.LEARNER]
         asks = any(getattr(each.model, "informed", False) for each in types.values())
         known = Knowledge(
             seat=seat,
-            seats=seats,
-            actions=self.setup.action_count(strangers[0] if strangers else seat),
-            own_actions=self.setup.action_count(seat),
+            seats=len(setup.seats),
+            actions=setup.action_count(strangers[0] if strangers else seat),
+            own_actions=setup.action_count(seat),
             types=types,
             noise=scenario.teammates.noise,
-            tasks=getattr(scenario.learner, "prior", None) or (1,) * len(self.setup.task_names),
-            parameter_range=scenario.believed_range(self.setup.seats[seat].role),
-            setup=scenario.blanked(self.setup) if asks else None,
-            rules=scenario.rules(self.setup),
-            parameters=getattr(self.setup.seats[seat], "parameters", ()),
-            switching=getattr(scenario.learner, "switching", 0.0),
-            betrayal=getattr(scenario.learner, "betrayal", 0.0),
-            turnover=getattr(scenario.teammates, "turnover", 0.0),
-            learners=seats - len(strangers),
-            adversaries=max(adversaries - (self.setup.seats[seat].role == Role.ADVERSARY), 0),
-            particles=getattr(scenario.learner, "particles", 500),
+            tasks=scenario.task_prior(setup),
+            parameter_range=scenario.believed_range(me.role),
+            setup=scenario.blanked(setup) if asks else None,
+            rules=scenario.rules(setup),
+            parameters=me.parameters,
+            switching=scenario.learner.switching,
+            betrayal=scenario.learner.betrayal,
+            turnover=scenario.teammates.turnover,
+            learners=len(setup.seats) - len(strangers),
+            adversaries=max(scenario.adversary.count - (me.role == Role.ADVERSARY), 0),
             world=scenario.without_secrets,
             believed=briefing.options.types if briefing else (),
             legal=briefing.legal if briefing else (),
@@ -136,12 +128,13 @@ class _Builder:
         models: Models = resolved(scenario.models)(known, rng)
         return models
 
-    def _load(self, name: str, kind: str, table: Any) -> Type:
+    def _load(self, name: str, role: Role, table: Any) -> Type:
         """What a name stands for, with a table of options that is its own to spoil."""
         named = self.scenario.types.get(name)
         if named:
             model = self.scenario.catalogue("teammate type").load(getattr(named, "class"))
         else:
+            kind = "teammate type" if role == Role.TEAMMATE else role
             model = self.scenario.catalogue(kind).load(name)
         if isinstance(model, tuple) and not named:
             return Type(model, table)

@@ -1,12 +1,16 @@
 """The names that every world has: its learners and estimators know no world."""
 
-from adhoclab.scenarios.catalogue import Entry
+from collections.abc import Mapping
+
+from adhoclab.scenarios.catalogue import Catalogue, Entry
 
 _IN = "adhoclab.agents."
 
 ESTIMATOR = _IN + "estimators.base:Estimator"
 RANDOM = Entry(_IN + "basic:Random", "Acts at random: the floor")
 STRANGER = Entry(_IN + "world.stranger:Stranger", "Heads for some target, with some noise")
+COMPILED_RANDOM = Entry(_IN + "types.compiled:UNIFORM", "Acts at random")
+COMPILED_METHODS = ("act", "probabilities")
 SEARCHES = {
     "planner": Entry(_IN + "planners.planner:Planner", "Tree search over what it will observe"),
     "uct-h": Entry(_IN + "planners.uct:UctH", "Tree search over its own action histories"),
@@ -40,3 +44,20 @@ ADVERSARIES = {
     "mimic": Entry(_IN + "adversaries:Mimic", "Behaves as a teammate, but withholds its help"),
     "random": RANDOM,
 }
+
+
+def catalogues(
+    world: str,
+    types: Mapping[str, Entry],
+    learners: Mapping[str, Entry],
+    estimators: Mapping[str, Entry] = ESTIMATORS,
+    adversaries: Mapping[str, Entry] = ADVERSARIES,
+    methods: tuple[str, ...] = (),
+) -> tuple[Catalogue, ...]:
+    """A world's own learners come before the common ones. A compiled type has some `methods`."""
+    return (
+        Catalogue(world, "learner", {**learners, **LEARNERS}, compiled_methods=methods),
+        Catalogue(world, "estimator", estimators, ESTIMATOR),
+        Catalogue(world, "adversary", adversaries),
+        Catalogue(world, "teammate type", types, compiled_methods=methods),
+    )

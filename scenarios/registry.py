@@ -9,9 +9,9 @@ WORLDS = Catalogue(
     "world",
     {
         "foraging": Entry(_IN + "foraging.world:Foraging", "Collect items, beside an adversary"),
-        "pursuit": Entry(_IN + "pursuit.world:Pursuit", "Catch a prey on a torus"),
+        "pursuit": Entry(_IN + "pursuit:Pursuit", "Catch a prey on a torus"),
         "matrix": Entry(_IN + "matrix.world:Matrix", "Repeat a game whose payoffs are hidden"),
-        "lbf": Entry(_IN + "lbf.world:Lbf", "The standard benchmark, by lbforaging's rules"),
+        "lbf": Entry(_IN + "lbf:Lbf", "The standard benchmark, by lbforaging's rules"),
     },
     base=_IN + "schema:Scenario",
 )

@@ -1,7 +1,8 @@
 """What the scenarios of every world have in common."""
 
+import math
 from abc import abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, NamedTuple, Self
@@ -12,13 +13,13 @@ from pydantic import BeforeValidator, Field, ValidationInfo, create_model, model
 from adhoclab.agents.options import AgentOptions, LearnerOptions, SearchOptions
 from adhoclab.scenarios.catalogue import Catalogue, resolved, tidy_name
 from adhoclab.sim.errors import fold
+from adhoclab.sim.frame import Role, Seat, Setup
 from adhoclab.sim.settings import AnyCase, EachOnce, Fraction, Section, as_meant
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
     from adhoclab.sim.episode import Episode, Reseating
-    from adhoclab.sim.frame import Role
 
 MAX_SIDE = 250
 MAX_STEPS = 1_000_000
@@ -76,26 +77,10 @@ class Teammates(AgentOptions):
     """Each teammate's type is drawn from these."""
     noise: Fraction = 0.0
     """The chance of a uniform action in place of the chosen one. Learners know it."""
-
-
-class Team(Teammates):
     count: Count = 1
     """How many there are."""
     lineup: tuple[TypeName, ...] | None = Field(default=None, max_length=MAX_AGENTS)
     """Exact types, in place of the draw. They set `count`."""
-
-    def implied(self, count: int) -> Iterator[Implied]:
-        if self.lineup is None:
-            yield Implied("teammates.count", count)
-        else:
-            yield Implied("teammates.count", len(self.lineup), "teammates.lineup")
-
-    def draw(self, rng: "Generator") -> list[str]:
-        drawn = rng.integers(len(self.types), size=self.count)
-        return list(self.lineup or [self.types[index] for index in drawn])
-
-
-class OpenTeam(Team):
     switching: Fraction = 0.0
     """The chance, for each teammate and step, that it draws a new type and parameters."""
     turnover: Fraction = 0.0
@@ -109,9 +94,24 @@ class OpenTeam(Team):
     def is_open(self) -> bool:
         return bool(self.switching or self.turnover or self.betrayal)
 
-    def expected_changes(self) -> Iterator[Implied]:
-        for chance in ("switching", "betrayal"):
-            yield Implied(f"learner.{chance}", getattr(self, chance))
+    def pool(self, usual: tuple[str, ...]) -> tuple[str, ...]:
+        """The distinct types that are drawn from, in a world that has these unless told."""
+        return tuple(dict.fromkeys(self.types if "types" in self.model_fields_set else usual))
+
+    def implied_types(self, usual: tuple[str, ...]) -> Iterator[Implied]:
+        yield Implied("teammates.types", usual)
+        yield Implied("learner.types", self.pool(usual))
+        yield Implied("adversary.types", self.pool(usual))
+
+    def implied_count(self, usual: int) -> Iterator[Implied]:
+        if self.lineup is None:
+            yield Implied("teammates.count", usual)
+        else:
+            yield Implied("teammates.count", len(self.lineup), "teammates.lineup")
+
+    def draw(self, count: int, rng: "Generator") -> list[str]:
+        drawn = rng.integers(len(self.types), size=count)
+        return list(self.lineup or [self.types[index] for index in drawn])
 
 
 class Adversary(SearchOptions):
@@ -132,9 +132,6 @@ class Learner(LearnerOptions):
     """How it works out what the others are. By default, the policy's own."""
     types: BelievedTypes = ()
     """The types that it believes possible. By default, those that teammates are drawn from."""
-
-
-class SuspiciousLearner(Learner):
     count: Count = 1
     """How many there are. They are strangers to each other too."""
     switching: Fraction = 0.0
@@ -160,6 +157,8 @@ class Scenario(Section):
         *("map", "changes", "adversary.count"),
         *("teammates.switching", "teammates.turnover", "teammates.betrayal"),
     )
+    reward_name: ClassVar[str] = "reward"  # what a figure's title may call it
+    least_reward: ClassVar[float] = -math.inf  # of an episode, where a figure's intervals stop
     _secrets: ClassVar[tuple[str, ...]] = ("task",)  # settings that agents may not read
 
     world: str
@@ -168,8 +167,14 @@ class Scenario(Section):
     """A line for `adhoclab list` and the viewer."""
     overlays: tuple[Annotated[Overlay, AnyCase], ...] | None = None
     """What the viewer draws over the board at first, unless `--overlays` says."""
-    teammates: Teammates
-    learner: Learner
+    max_steps: Steps = 100
+    """The episode is cut short after this many steps."""
+    teammates: Teammates = Teammates()
+    """The strangers that the learner joins."""
+    adversary: Adversary = Adversary()
+    """It looks like a teammate, and works against the team."""
+    learner: Learner = Learner()
+    """The ad hoc agent."""
     types: Annotated[Mapping[Annotated[str, After(fold)], NamedType], EachOnce] = Field(default={})
     """Types with names and options of their own."""
     metrics: dict[str, Annotated[str, BeforeValidator(as_meant), After(tidy_name)]] = Field(
@@ -180,7 +185,7 @@ class Scenario(Section):
     @classmethod
     @abstractmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:
-        """The names of its learners, estimators and types."""
+        """The names of its learners, estimators, adversaries and types."""
 
     @classmethod
     @cache
@@ -192,9 +197,51 @@ class Scenario(Section):
         """The settings that a name spells out, in a world that has a pattern for names."""
         return None
 
+    @property
+    def agent_count(self) -> int:
+        return self.teammates.count + self.adversary.count + self.learner.count
+
+    def table_of(self, role: Role) -> Any:
+        return self.teammates if role == Role.TEAMMATE else getattr(self, role)
+
     @abstractmethod
+    def draw_setup(self, seed: int) -> Setup:
+        """The whole truth about an episode, before its first step."""
+
+    def common_setup(self) -> dict[str, Any]:
+        """The fields that every set-up has, other than its seats."""
+        return {
+            "max_steps": self.max_steps,
+            "believed_types": self.learner.types,
+            "is_open": self.teammates.is_open,
+        }
+
+    def draw_types(self, rng: "Generator") -> list[str]:
+        """One for each teammate."""
+        return self.teammates.draw(self.teammates.count, rng)
+
+    def draw_strangers(self, rng: "Generator") -> list[Any]:
+        """The teammates and the adversaries, in the order of their seats."""
+        strangers = [self.newcomer(Role.TEAMMATE, rng, name) for name in self.draw_types(rng)]
+        for _ in range(self.adversary.count):  # a seat's number must not betray its role
+            adversary = self.newcomer(Role.ADVERSARY, rng, self.adversary.policy)
+            strangers.insert(rng.integers(len(strangers) + 1), adversary)
+        return strangers
+
+    def newcomer(self, role: Role, rng: "Generator", policy: str) -> Seat:
+        """An agent, with whatever else about it is drawn."""
+        return Seat(role, policy)
+
+    def successor(self, was: Any, role: Role, rng: "Generator", policy: str) -> Seat:
+        """A newcomer in another's place."""
+        return replace(was, **vars(self.newcomer(role, rng, policy)))  # type: ignore[no-any-return]
+
     def build(self, seed: int) -> "Episode[Any]":
         """The Mesa model, at its opening position."""
+        setup = self.draw_setup(seed)  # first, so that an impossible board does not wait for Mesa
+        from adhoclab.scenarios.builder import build
+
+        return build(self, setup, seed)
 
     def model(self, setup: Any, policies: Any, seed: int, history: Any = None) -> "Episode[Any]":
         """A world that hides its state keeps the truth of each step in `history`."""
@@ -208,9 +255,9 @@ class Scenario(Section):
         """The settings that any agent may read: not the task, nor who is who and where."""
         fields = type(self).model_fields
         hidden = {name: fields[name].default for name in self._secrets if name in fields}
-        hidden["teammates"] = _blanked(self.teammates, lineup=None, types=self.learner.types)
-        if adversary := getattr(self, "adversary", None):
-            hidden["adversary"] = _blanked(adversary, policy="", options={})
+        believed = self.learner.types
+        hidden["teammates"] = _blanked(self.teammates, lineup=None, types=believed)
+        hidden["adversary"] = _blanked(self.adversary, policy="", options={}, types=believed)
         public = self.model_copy(update=hidden)
         vars(public).pop("drawing", None)  # of the map
         return public
@@ -219,9 +266,13 @@ class Scenario(Section):
         """A set-up without its secrets."""
         return replace(setup, task=0, seats=tuple(seat.anonymous() for seat in setup.seats))
 
-    def believed_range(self, role: str) -> tuple[float, float]:
-        """Where an agent believes that the others' parameters lie."""
-        return getattr(getattr(self, role, None), "parameter_range", (0.0, 1.0))
+    def believed_range(self, role: Role) -> tuple[Any, Any]:
+        """Where an agent believes that the others' parameters lie: the lowest and the highest."""
+        return 0.0, 1.0
+
+    def task_prior(self, setup: Setup) -> Sequence[float]:
+        """The odds that an agent gives each task at first."""
+        return (1,) * len(setup.task_names)
 
     def dressed(self, setup: Any, policies: list[Any]) -> list[Any]:
         """Each seat's policy, in any wrappers that the settings call for."""
@@ -233,9 +284,12 @@ class Scenario(Section):
 
         return Turnover(self, truth, seed) if truth.setup.is_open else None
 
-    def most_changes(self) -> "dict[tuple[Role, Role], int]":
+    def most_changes(self) -> dict[tuple[Role, Role], int]:
         """How often in an episode, at most, a seat passes from one role to another, not absence."""
-        return {}
+        team = self.teammates
+        arrivals = team.count * (self.max_steps // 2) if team.turnover else 0
+        betrayals = team.count if team.betrayal else 0
+        return {(Role.ABSENT, Role.TEAMMATE): arrivals, (Role.TEAMMATE, Role.ADVERSARY): betrayals}
 
     def obstacles_to_boards(self, has_types: bool) -> Iterator[str]:
         """Why compiled boards cannot play it, with types in some seats or with all driven."""
@@ -252,7 +306,8 @@ class Scenario(Section):
         return self.model_dump(mode="json", exclude_none=True)
 
     def implied(self) -> Iterator[Implied]:
-        return iter(())
+        yield Implied("learner.switching", self.teammates.switching)
+        yield Implied("learner.betrayal", self.teammates.betrayal)
 
     @model_validator(mode="after")
     def _names_are_new(self) -> Self:
@@ -283,6 +338,12 @@ class Scenario(Section):
                 )
         return self
 
+    @model_validator(mode="after")
+    def _has_agents(self) -> Self:
+        if not 1 <= (count := self.agent_count) <= MAX_AGENTS:
+            raise ValueError(f"there are {count} agents in all; 1 to {MAX_AGENTS} are allowed")
+        return self
+
 
 def _blanked(table: Section, **values: Any) -> Section:
-    return table.model_copy(update={it: values[it] for it in values if hasattr(table, it)})
+    return table.model_copy(update=values)

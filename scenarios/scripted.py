@@ -4,19 +4,21 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from functools import cached_property, partial
 from string import ascii_letters
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, Strict, field_validator, model_validator
 
 from adhoclab.scenarios.drawing import Drawing, Point
 from adhoclab.scenarios.schema import MAX_STEPS, Implied, Scenario, TypeName
 from adhoclab.sim.errors import BadInputError, fold, unknown
-from adhoclab.sim.settings import EachOnce, Fraction, Section
+from adhoclab.sim.frame import Frame, Role, Seat
+from adhoclab.sim.settings import AnyCase, EachOnce, Fraction, Section
 
 if TYPE_CHECKING:
-    from adhoclab.sim.frame import Frame
+    from numpy.random import Generator
 
 MAX_EXPECTATIONS = 1000
+_TABLES = {"teammate": "teammates", "learner": "learner", "adversary": "adversary"}  # by role
 
 
 def _letter(case: Callable[[str], str], word: Any) -> str:
@@ -30,13 +32,15 @@ ItemLetter = Annotated[str, BeforeValidator(partial(_letter, str.lower))]
 StepNumber = Annotated[int, Field(ge=0, le=MAX_STEPS)]
 
 
-class Placed(Section):
-    """An agent on the map. A world adds what can be set about it."""
+class Traits(Section):
+    """What can be set about one agent. A world may add more."""
 
     actions: ClassVar[Mapping[str, int]]  # the words of a script
 
     script: str = ""
     """Actions to play before its policy takes over, such as `"east*3 north"`."""
+    type: TypeName | None = None
+    """A teammate's type. Left out, it is drawn from `teammates.types`."""
 
     @field_validator("script", mode="before")
     @classmethod
@@ -67,6 +71,23 @@ class Placed(Section):
         return [self.actions[word] for word, times in self._runs(self.script) for _ in range(times)]
 
 
+class Placed(Traits):
+    """An agent on the map."""
+
+    teammates_only: ClassVar[tuple[str, ...]] = ("type",)
+
+    role: Annotated[Literal["teammate", "learner", "adversary"], AnyCase] = "teammate"
+    """A learner takes its settings from `[learner]`, and an adversary from `[adversary]`."""
+
+    @model_validator(mode="after")
+    def _suits_its_role(self) -> Self:
+        given = [key for key in self.teammates_only if getattr(self, key)]
+        if given and self.role != "teammate":
+            advice = f"; set the {self.role} in [{self.role}]" if self.role in _TABLES else ""
+            raise ValueError(f"{given[0]} is for teammates{advice}")
+        return self
+
+
 class Expectation(Section):
     """Things that hold together: at `step`, at some step up to `by`, or else at the end."""
 
@@ -80,6 +101,8 @@ class Expectation(Section):
     """Whether the task is done."""
     believed: Annotated[dict[AgentLetter, TypeName], EachOnce] = Field(default={})
     """The types that the first learner believes in, as `{ A = "type" }`."""
+    suspected: AgentLetter | None = None
+    """The agent that the first learner takes for an adversary."""
     confidence: Fraction = 0.5
     """The probability that a belief must exceed."""
     at_least: dict[str, float] = Field(default={})
@@ -101,9 +124,9 @@ class Expectation(Section):
 
     def letters(self) -> list[str]:
         """All that it names on the map."""
-        return [*self.at, *self.believed]
+        return [*self.at, *self.believed, *(self.suspected or "")]
 
-    def misses(self, frame: "Frame", setup: Any, scenario: Any) -> Iterator[str]:
+    def misses(self, frame: Frame, setup: Any, scenario: Any) -> Iterator[str]:
         """How a frame falls short, in words."""
         for letter, wanted in self.at.items():
             found = frame.state["positions"][scenario.seat_of(letter)].tolist()
@@ -117,6 +140,9 @@ class Expectation(Section):
             column = setup.believed_types.index(kind)
             chance = belief(frame, setup, "types")[scenario.seat_of(letter), column]
             yield from self.doubts(chance, f"{letter} is {kind}")
+        if self.suspected:
+            chance = belief(frame, setup, "adversary")[scenario.seat_of(self.suspected)]
+            yield from self.doubts(chance, f"{self.suspected} is an adversary")
         for bounds, sign, side in ((self.at_least, 1, "under"), (self.at_most, -1, "over")):
             for name, bound in bounds.items():
                 if (value := frame.metrics.get(fold(name))) is None:
@@ -129,10 +155,8 @@ class Expectation(Section):
             yield f"the learner's belief that {claim} is {chance:.3g}, not over {self.confidence:g}"
 
 
-def belief(frame: "Frame", setup: Any, name: str) -> Any:
+def belief(frame: Frame, setup: Any, name: str) -> Any:
     """A field of the first learner's mind."""
-    from adhoclab.sim.frame import Role
-
     learners = setup.seats_of(Role.LEARNER)
     if not learners or name not in frame.minds[learners[0]]:
         raise BadInputError("it asks for a belief, but there is no learner that holds one")
@@ -144,7 +168,6 @@ class ScriptedScenario(Scenario):
 
     symbols: ClassVar[str] = ""  # those of its maps, besides floor and agents
     legend: ClassVar[str] = "'.' for floor and capital letters for agents"
-    tables: ClassVar[dict[str, str]] = {"teammate": "teammates", "learner": "learner"}  # by role
     unscripted: ClassVar[Placed]  # an agent that is drawn, but has no table
     _secrets: ClassVar[tuple[str, ...]] = ("agents", "changes", "expect", "map", "task", "weights")
 
@@ -189,11 +212,26 @@ class ScriptedScenario(Scenario):
             for seat, policy in enumerate(policies)
         ]
 
+    def draw_roster(self, rng: "Generator") -> list[Seat]:
+        """Teammates, adversaries and learners: as on the map, or else with the learners last."""
+        if not self.placed:
+            learners = [Seat(Role.LEARNER, self.learner.policy)] * self.learner.count
+            return [*self.draw_strangers(rng), *learners]
+        roster, types = [], iter(self.draw_types(rng))
+        for agent in self.placed.values():
+            if agent.role == Role.TEAMMATE:
+                drawn = next(types)  # even if it has a type, so that setting one changes no other
+                roster.append(Seat(Role.TEAMMATE, agent.type or drawn))
+            elif agent.role in _TABLES:
+                roster.append(Seat(Role(agent.role), self.table_of(agent.role).policy))
+        return roster
+
     def implied(self) -> Iterator[Implied]:
+        yield from super().implied()
         if self.drawing:
             yield Implied("size", self.drawing.size, "the map")
         roles = [agent.role for agent in self.placed.values()]
-        for role, table in self.tables.items() if roles else ():
+        for role, table in _TABLES.items() if roles else ():
             yield Implied(f"{table}.count", roles.count(role), "the map")
 
     def letters(self) -> Iterator[tuple[str, str]]:
@@ -209,7 +247,7 @@ class ScriptedScenario(Scenario):
             if letter not in drawn:
                 has = f"which has {', '.join(sorted(drawn))}" if drawn else "so draw it there"
                 raise ValueError(f"{key}: {letter!r} is not on the map, {has}")
-        if self.placed and getattr(self.teammates, "lineup", None) is not None:
+        if self.placed and self.teammates.lineup is not None:
             raise ValueError("teammates.lineup: the map has agents, so give each a type instead")
         if len(self.expect) > MAX_EXPECTATIONS:
             raise ValueError(f"expect: the limit is {MAX_EXPECTATIONS:,} expectations")

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from adhoclab.scenarios.builder import seated
+from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.episode import Episode
 from adhoclab.sim.frame import Role, Seat
 from adhoclab.sim.policy import Policy, Truth
@@ -14,7 +15,7 @@ from adhoclab.sim.rng import Purpose, generator
 class Turnover:
     """Its draws depend on no agent's play, so two learners meet the same changes."""
 
-    def __init__(self, scenario: Any, truth: Truth, seed: int) -> None:
+    def __init__(self, scenario: Scenario, truth: Truth, seed: int) -> None:
         self.scenario, self.truth = scenario, truth
         self.rng = generator(seed, Purpose.TURNOVER)
         self.changed: set[int] = set()  # the seats that have had their event in this step
@@ -44,12 +45,13 @@ class Turnover:
     def successor(
         self, model: Episode[Any], seat: int, event: str, rng: np.random.Generator
     ) -> Seat:
+        scenario, was = self.scenario, model.setup.seats[seat]
+        types = scenario.teammates.types
         if event == "leave":
-            return model.setup.seats[seat].vacated()
-        scenario, types = self.scenario, self.scenario.teammates.types
+            return was.vacated()
         if event == "betray":
-            return scenario.newcomer(Role.ADVERSARY, rng, scenario.adversary.policy)  # type: ignore[no-any-return]
-        return scenario.newcomer(Role.TEAMMATE, rng, types[rng.integers(len(types))])  # type: ignore[no-any-return]
+            return scenario.successor(was, Role.ADVERSARY, rng, scenario.adversary.policy)
+        return scenario.successor(was, Role.TEAMMATE, rng, types[rng.integers(len(types))])
 
     def policy(self, seat: int, seed: int) -> Policy[Any]:
         return seated(self.scenario, self.truth, seat, seed)

@@ -10,14 +10,11 @@ from adhoclab.scenarios import names
 from adhoclab.scenarios.catalogue import Catalogue, Entry, resolved
 from adhoclab.scenarios.declarations import actions_by_role, check_declarations
 from adhoclab.scenarios.schema import (
-    MAX_AGENTS,
     Adversary,
     Implied,
+    Learner,
     LearnerName,
-    OpenTeam,
     Scenario,
-    Steps,
-    SuspiciousLearner,
     Task,
 )
 from adhoclab.sim.frame import Role
@@ -34,7 +31,7 @@ _LEAST_SIMULATIONS = 50  # for a decision, below which rollouts are cut short of
 _AT_THE_HORIZON = 0.97  # what a reward at the last step is worth, so that sooner breaks a tie
 
 
-class WorldLearner(SuspiciousLearner):
+class WorldLearner(Learner):
     policy: LearnerName = "planner"
     """How it acts."""
     depth: int = Field(default=20, ge=1, le=100_000)
@@ -65,12 +62,8 @@ class World(Scenario, Game):
     tasks: ClassVar[tuple[str, ...]] = ("",)  # one is drawn, and kept from the learner
     artist: ClassVar[Any]  # declared so that one who sets it is told of `draw`
 
-    max_steps: Steps = 100
-    """The episode is cut short after this many steps."""
     task: Task = "random"
     """The true task: a number from 1, or `random` for an even draw."""
-    teammates: OpenTeam = OpenTeam()
-    """The strangers that the learner joins."""
     adversary: WorldAdversary = WorldAdversary()
     """It looks like a teammate, and works against the team."""
     learner: WorldLearner = WorldLearner()
@@ -78,35 +71,27 @@ class World(Scenario, Game):
 
     @property
     def seats(self) -> int:
-        return self.learner.count + self.teammates.count + self.adversary.count
+        return self.agent_count
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:
         check_declarations(cls)
-        world = cls.__name__.lower()
         types = {
             name.lower(): Entry(kind, (kind.__doc__ or "").partition("\n")[0])
             for name, kind in cls.teammate_types.items()
         }
         if names_targets(cls):
             types.setdefault("stranger", names.STRANGER)
-        return (
-            Catalogue(world, "learner", {**types, **names.LEARNERS}),
-            Catalogue(world, "estimator", names.WORLD_ESTIMATORS, names.ESTIMATOR),
-            Catalogue(world, "adversary", names.ADVERSARIES),
-            Catalogue(world, "teammate type", {"random": names.RANDOM, **types}),
-        )
+        world, every_type = cls.__name__.lower(), {"random": names.RANDOM, **types}
+        return names.catalogues(world, every_type, types, names.WORLD_ESTIMATORS)
 
     def implied(self) -> Iterator[Implied]:
         check_declarations(type(self))
         own = tuple(name.lower() for name in self.teammate_types)
         own = own or ("stranger" if names_targets(type(self)) else "random",)
-        drawn = self.teammates.types if "types" in self.teammates.model_fields_set else own
-        yield from self.teammates.implied(self.teammate_count)
-        yield Implied("teammates.types", own)
-        for table in ("learner", "adversary"):
-            yield Implied(f"{table}.types", tuple(dict.fromkeys(drawn)))
-        yield from self.teammates.expected_changes()
+        yield from super().implied()
+        yield from self.teammates.implied_count(self.teammate_count)
+        yield from self.teammates.implied_types(own)
         if self.learner.policy == "planner":
             yield from self._planning_to_the_horizon()
 
@@ -131,8 +116,6 @@ class World(Scenario, Game):
     def _is_playable(self) -> Self:
         if isinstance(self.task, int) and self.task > len(self.tasks):
             raise ValueError(f"task: there is no task {self.task}, only 1 to {len(self.tasks)}")
-        if not 1 <= self.seats <= MAX_AGENTS:
-            raise ValueError(f"there are {self.seats} agents in all; 1 to {MAX_AGENTS} are allowed")
         if self.teammates.turnover and not self.empty_seat_action:
             raise ValueError(
                 "teammates.turnover: the world should first name the action that an empty seat "
@@ -146,17 +129,13 @@ class World(Scenario, Game):
         rng, size = generator(seed, Purpose.ROSTER), getattr(self, "size", None)
         is_grid = isinstance(size, tuple | list) and [*map(type, size)] == [int, int]
         task, ranges = int(rng.integers(len(self.tasks))), self.parameters.values()
-        others = [self.newcomer(Role.TEAMMATE, rng, name) for name in self.teammates.draw(rng)]
-        for _ in range(self.adversary.count):  # a seat's number must not betray its role
-            adversary = self.newcomer(Role.ADVERSARY, rng, self.adversary.policy)
-            others.insert(rng.integers(len(others) + 1), adversary)
+        others = self.draw_strangers(rng)
         middling = tuple((low + high) / 2 for low, high in ranges)
         learners = [Member(Role.LEARNER, self.learner.policy, middling)] * self.learner.count
         actions = actions_by_role(type(self))
         is_shared = actions[Role.LEARNER] == actions[Role.TEAMMATE]
         return WorldSetup(
-            self.max_steps,
-            (*learners, *others),
+            seats=(*learners, *others),
             world=self.world,
             action_names=actions[Role.TEAMMATE],
             learner_action_names=None if is_shared else actions[Role.LEARNER],
@@ -164,31 +143,19 @@ class World(Scenario, Game):
             task=self.task - 1 if isinstance(self.task, int) else task,
             parameter_names=tuple(self.parameters),
             size=(size[0], size[1]) if size and is_grid else None,
-            believed_types=self.learner.types,
-            is_open=self.teammates.is_open,
             parameter_ranges=tuple((float(low), float(high)) for low, high in ranges),
             sees_actions=bool(self.sees_actions),
             has_secrets=defines(self, "observe") or bool(self.parameters),
+            **self.common_setup(),
         )
 
     def newcomer(self, role: Role, rng: "Generator", policy: str) -> Member:
         drawn = (float(rng.uniform(low, high)) for low, high in self.parameters.values())
         return Member(role, policy, tuple(drawn))
 
-    def believed_range(self, role: str) -> Any:
+    def believed_range(self, role: Role) -> Any:
         ranges = self.parameters.values()
         return [low for low, _ in ranges], [high for _, high in ranges]
-
-    def most_changes(self) -> dict[tuple[Role, Role], int]:
-        team = self.teammates
-        arrivals = team.count * (self.max_steps // 2) if team.turnover else 0
-        betrayals = team.count if team.betrayal else 0
-        return {(Role.ABSENT, Role.TEAMMATE): arrivals, (Role.TEAMMATE, Role.ADVERSARY): betrayals}
-
-    def build(self, seed: int) -> "Episode[Any]":
-        from adhoclab.scenarios.builder import build
-
-        return build(self, self.draw_setup(seed), seed)
 
     def model(self, setup: Any, policies: Any, seed: int, history: Any = None) -> "Episode[Any]":
         from adhoclab.sim.world.model import WorldGridModel, WorldModel

@@ -86,6 +86,6 @@ def _agent_row(setup: Setup, seat: int, belief: Belief) -> dict[str, str]:
 
 
 def _parameters(setup: Setup, seat: Seat) -> dict[str, float]:
-    values = getattr(seat, "parameters", ())
+    values = seat.parameters
     names = getattr(values, "_fields", None) or getattr(setup, "parameter_names", ())
     return dict(zip(names, values, strict=True))

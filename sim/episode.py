@@ -235,7 +235,10 @@ class Episode(Roster[View], ABC):
 
     def _play(self, actions: list[int]) -> None:
         before, self.actions = self.views, frozen_ints(actions)
-        reward = self.apply(self.actions)
+        played = self.actions
+        if NO_ACTION in actions:
+            played = frozen_ints([self.idle_action if it == NO_ACTION else it for it in actions])
+        reward = self.apply(played)
         self.elapsed += 1
         self.reward += reward
         if self.turnover and not self.is_finished():

@@ -32,6 +32,8 @@ class Seat:
     role: Role
     policy: str  # a teammate's type, or another agent's policy
 
+    parameters = cast(Any, ())  # not stored here. A world whose agents have some overrides it
+
     def vacated(self) -> Self:
         return replace(self, role=Role.ABSENT, policy="")
 
@@ -55,11 +57,11 @@ class Setup:
     max_steps: int
     seats: tuple[Seat, ...]
     believed_types: tuple[str, ...] = field(default=(), kw_only=True)  # the columns of a belief
+    is_open: bool = field(default=False, kw_only=True)  # whether agents may come, go and change
 
     # Not stored here. A world with several tasks overrides both, with properties or `field()`s.
     task_names = cast(tuple[str, ...], ("",))
     task = 0  # the index of the true one
-    is_open = False  # whether agents may come, go and change
     sees_actions = True  # whether agents see each other's
     learners_are_known = False  # to each other
 
@@ -97,8 +99,12 @@ class Setup:
         return replace(self, seats=_parsed(self._seat_class, frame.state[SEATS]))
 
     def as_seen(self, frame: "Frame") -> Self:
-        """As `at`, but only the seats that a learner knows to be empty are."""
-        return self.at(frame)
+        """As `at`, for a learner, who knows a seat to be empty once it is seen to miss a turn."""
+        seats = [it if it.role == Role.LEARNER else it.anonymous() for it in self.at(frame).seats]
+        for seat, action in enumerate(frame.actions):
+            if action < 0 and self.sees_actions:
+                seats[seat] = seats[seat].vacated()
+        return replace(self, seats=tuple(seats))
 
 
 @cache

@@ -47,7 +47,7 @@ class BeliefMetrics:
         parameters = {
             (seat, column, index): value
             for seat, column in columns.items()
-            for index, value in enumerate(getattr(seats[seat], "parameters", ()))
+            for index, value in enumerate(seats[seat].parameters)
         }
         self.parameter_index = tuple(np.array(list(parameters), int).T)
         self.parameters = np.array(list(parameters.values()), float)

@@ -6,13 +6,14 @@ from typing import Any, ClassVar, Generic
 from adhoclab.sim.frame import Role, Seat, Setup
 from adhoclab.sim.mesa_compat import mesa, release
 from adhoclab.sim.player import Player, WorldAgent
-from adhoclab.sim.policy import Nobody, Policy, View
+from adhoclab.sim.policy import NO_ACTION, Nobody, Policy, View
 
 
 class Roster(mesa.Model, Generic[View]):
-    """The seats are fixed. In a world that can `admit`, those who fill them may come and go."""
+    """The seats are fixed. In an open team, those who fill them may come and go."""
 
     player_class: ClassVar[type[Player]] = Player
+    idle_action: ClassVar[int] = NO_ACTION  # what the rules play for an empty seat
     # With Mesa's own, these would pass the 30 attributes up to which CPython looks them up quickly.
     __slots__ = (
         *("_built", "_efforts", "_newcomers", "_player_set", "_policies"),
@@ -43,8 +44,11 @@ class Roster(mesa.Model, Generic[View]):
         """Make the world's Mesa agents, other than the players."""
 
     def admit(self, seat: int, who: Seat) -> None:
-        """Put a change of who fills a seat into the rules' state, in a world that allows one."""
-        raise RuntimeError("a player cannot be removed: set its policy, or change the scenario")
+        """Put a change of who fills a seat into the rules' state, if they keep any of it."""
+        is_stranger = self.setup.seats[seat].role in (Role.TEAMMATE, Role.ADVERSARY, Role.ABSENT)
+        is_playable = who.role != Role.ABSENT or self.idle_action != NO_ACTION
+        if not (self.setup.is_open and is_stranger and is_playable):
+            raise RuntimeError("a player cannot be removed: set its policy, or change the scenario")
 
     def policy_of(self, seat: int) -> Policy[View]:
         return self._policies[seat]

@@ -237,7 +237,7 @@ def seats_in_order(setup: Setup, roles: Iterable[Role]) -> list[int]:
 
 def _check_learners_fit(scenario: Any) -> None:
     """Each learner that plays for itself has a belief about every seat."""
-    if (count := getattr(scenario.learner, "count", 1)) < 2:
+    if (count := scenario.learner.count) < 2:
         return
     setup = scenario.draw_setup(0)
     seat = setup.seats_of(Role.LEARNER)[0]

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from adhoclab.api import checked_seed
 from adhoclab.envs.driver import Rendering
 from adhoclab.envs.lbf_arguments import heaviest_food, load_arguments
-from adhoclab.scenarios.lbf.world import setup_of
+from adhoclab.scenarios.lbf import setup_of
 from adhoclab.scenarios.loading import Overrides, Source
 from adhoclab.sim.arrays import Ints, Observations, ints
 from adhoclab.sim.errors import unknown

@@ -7,8 +7,7 @@ from typing import Annotated, Any, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
 
-from adhoclab.scenarios.lbf.schema import MAX_FOODS
-from adhoclab.scenarios.lbf.world import Lbf, load_task
+from adhoclab.scenarios.lbf import MAX_FOODS, Lbf, load_task
 from adhoclab.scenarios.loading import Overrides, Source, validate
 from adhoclab.scenarios.schema import MAX_AGENTS, Side, Size, Steps
 from adhoclab.sim.arrays import Ints, ints

@@ -103,9 +103,9 @@ class Estimator(Observer[Any], ABC):
         return {}
 
     def prior(self) -> Belief:
-        """The belief of one who has seen nothing, and expects one adversary where there are any."""
+        """The belief of one who has seen nothing."""
         models, shape = self.models, (len(self.seats), len(self.kinds))
-        suspects = np.isin(self.seats, self.others) * models.has_adversaries
+        suspects = np.isin(self.seats, self.others) * models.adversaries
         return Belief(
             adversary=suspects / max(len(self.others), 1),
             types=np.full(shape, 1 / len(self.kinds)),

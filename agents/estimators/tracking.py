@@ -6,6 +6,7 @@ import numpy as np
 
 from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import Updating, normalised
+from adhoclab.agents.resampling import systematic
 from adhoclab.agents.types.guesses import NO_TARGET, Guesses
 from adhoclab.sim.arrays import Fields, Floats
 from adhoclab.sim.policy import Transition
@@ -60,8 +61,7 @@ class Tracking(Updating):
     def _resample(self, seat: int, values: Floats) -> None:
         """Systematic resampling. A mutant keeps its type, target and memory."""
         count = len(values)
-        shares = (np.arange(count) + self.rng.random()) / count
-        chosen = self.weights[seat, :-1].cumsum().searchsorted(shares, side="right")
+        chosen = systematic(self.weights[seat], count, self.rng)
         particles = self.particles[seat].take(chosen)
         changes = self.rng.random(values.shape) < self.MUTATION
         rows = np.flatnonzero(changes.any(axis=1))

@@ -10,7 +10,7 @@ import numpy as np
 from adhoclab.agents.foraging.ambush import AMBUSHER
 from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.foraging.leaders import F1, F2, F3, L1, L2, L3, L4, L5, L6
-from adhoclab.agents.foraging.scene import FORMAT, ForagingScene, make_guesses
+from adhoclab.agents.foraging.scene import FEATURES, FORMAT, ForagingScene, make_guesses
 from adhoclab.agents.foraging.walkers import Follower, Walker, aim
 from adhoclab.agents.foraging.walking import GREEDY, STATIC, LinkedChooser, Walking, retarget_all
 from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Scene, predict
@@ -84,11 +84,12 @@ class ForagingModels(Models):
     library = (L1, L2, L3, L4, L5, L6, F1, F2, F3, GREEDY, UNIFORM, STATIC, AMBUSHER)
     guide, idler = GREEDY, STATIC
     team_class = WalkingTeam
-    has_adversaries = True
+    feature_count = FEATURES
     slip = 0.08  # live foragers take detours that the tables don't show
 
     def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
         super().__init__(known, rng)
+        self.adversaries, self.has_adversaries = 1, True  # as in the paper, whatever the settings
         # Followers go by the others' levels, for which these stand in.
         self.middle, self.level = sum(known.parameter_range) / 2, known.parameters[0]
         self.levels = np.where(np.arange(known.seats) == known.seat, self.level, self.middle)

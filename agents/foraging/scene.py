@@ -6,15 +6,20 @@ import numpy as np
 
 from adhoclab.agents.boards import Opening
 from adhoclab.agents.foraging.boards import Workspace, draw_opening, make_workspace
-from adhoclab.agents.foraging.distances import DistanceTable, blank_table, open_cells
+from adhoclab.agents.foraging.distances import DistanceTable, blank_table, nearest_item, open_cells
 from adhoclab.agents.foraging.sweeps import sweep
 from adhoclab.agents.types.guesses import Guesses, GuessFormat
 from adhoclab.sim.arrays import Floats, Ints, Observations
+from adhoclab.sim.compiled import inlined
 from adhoclab.sim.foraging import rules
 from adhoclab.sim.foraging.observation import observe
 from adhoclab.sim.foraging.rules import Board, HiddenState, State, cone_of
 from adhoclab.sim.foraging.view import opening_view
 from adhoclab.sim.rng import Stream
+
+_REACH = 3  # Q-learning tells gaps to an item apart up to this size
+_SPAN = 2 * _REACH + 1
+FEATURES = _SPAN * _SPAN * rules.MOVES * 2
 
 
 def _cone(guesses: Guesses) -> float:
@@ -55,6 +60,16 @@ class ForagingScene(NamedTuple):
             key = key * 1_000_003 + self.state.cells[seat] * 4 + self.state.facing[seat]
         return key
 
+    def features(self, seat: int) -> int:
+        """The way that it faces, where the nearest item lies, and whether it can lift that."""
+        item, cell = nearest_item(self.distances, self.state, seat), self.state.cells[seat]
+        if item == rules.NO_ITEM:
+            return 0
+        dx = _clipped(self.board.item_x[item] - self.board.grid.x[cell])
+        dy = _clipped(self.board.item_y[item] - self.board.grid.y[cell])
+        is_light = self.board.weights[item] <= self.levels[seat]
+        return int(((dy * _SPAN + dx) * rules.MOVES + self.state.facing[seat]) * 2 + is_light)
+
     def draw(self, workspace: Workspace, seats: Ints) -> None:
         draw_opening(self, workspace, seats)
 
@@ -83,6 +98,11 @@ class ForagingScene(NamedTuple):
 
     def copy(self) -> "ForagingScene":
         return self._replace(state=self.state.copy(), team=self.team.copy())
+
+
+@inlined
+def _clipped(gap: float) -> int:
+    return max(-_REACH, min(int(gap), _REACH)) + _REACH
 
 
 def make_board(opening: Opening) -> tuple[ForagingScene, Workspace]:

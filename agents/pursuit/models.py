@@ -10,15 +10,16 @@ from adhoclab.agents.pursuit.scene import OFFSET_COUNT, PursuitScene, make_scene
 from adhoclab.agents.types.compiled import UNIFORM, Scene
 from adhoclab.agents.types.models import Knowledge, Models
 from adhoclab.sim.arrays import Fields
-from adhoclab.sim.policy import Transition
+from adhoclab.sim.policy import NO_ACTION, Transition
 from adhoclab.sim.pursuit.rules import PREY, STAY
 from adhoclab.sim.pursuit.view import PursuitView
 from adhoclab.sim.rng import Stream
 
 
 class PursuitModels(Models):
-    library = (it.GREEDY, *it.ROUTING, it.PROBABILISTIC, it.DESTINATIONS, UNIFORM)
-    guide = it.FILLER
+    library = (it.GREEDY, *it.ROUTING, it.PROBABILISTIC, it.DESTINATIONS, UNIFORM, it.STILL)
+    guide, idler = it.FILLER, it.STILL
+    sees_vacancies = True
     feature_count = OFFSET_COUNT**2
 
     def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
@@ -54,7 +55,8 @@ class OnlineLearner(Simulating):
         return self.answer
 
     def observe(self, transition: Transition[PursuitView]) -> None:
-        self.loss += int((self.predicted != transition.actions)[self.estimator.others].sum())
+        is_wrong = (self.predicted != transition.actions) & (transition.actions != NO_ACTION)
+        self.loss += int(is_wrong[self.estimator.others].sum())
         self._predict(transition.after)
 
     def _predict(self, view: Any) -> None:

@@ -67,6 +67,14 @@ class Routing(NamedTuple):
         return shortest_path(scene, cell, goal) if action == NO_WAY else action
 
 
+class Still(NamedTuple):
+    """An empty seat."""
+
+    def act(self, scene: PursuitScene, seat: int, me: Guess) -> int:
+        return STAY
+
+
+STILL = Still()
 GREEDY, PROBABILISTIC, DESTINATIONS = Greedy(), GreedyProbabilistic(), ProbabilisticDestinations()
 # The filler is no teammate's type, but how learners play.
 ROUTING = TEAMMATE_AWARE, FLANKER, FILLER = tuple(map(Routing, (SIDE, NEAREST_POST, VACANT_POST)))

@@ -19,6 +19,7 @@ from adhoclab.sim.rng import Stream, below
 LEVELS = 3  # a step lengthens the best path through it by 0, 1 or 2
 REACH = 5  # Q-learning tells gaps to the prey apart up to this size, on any board
 OFFSET_COUNT = (2 * REACH + 1) ** 2
+_HASH = 65_537  # more than any board's cells, so that four predators' bearings never collide
 FORMAT = GuessFormat()
 
 
@@ -73,7 +74,7 @@ class PursuitScene(NamedTuple):
         """On a torus, only where the predators are from the prey matters."""
         key = 0
         for seat in range(len(self.bearings)):
-            key = key << 16 | self.bearings[seat]
+            key = key * _HASH + self.bearings[seat]
         return key
 
     def features(self, seat: int) -> int:

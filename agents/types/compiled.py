@@ -127,6 +127,17 @@ def row_of(scene: Scene, seat: int) -> int:
 
 
 @compiled
+def try_each_action(scene: Scene, seat: int, actions: Ints, rewards: Floats) -> None:
+    """Fill `rewards[action]`, beside the others' `actions` and on common random numbers."""
+    word = scene.stream[0]
+    for action in range(len(rewards)):
+        scene.stream[0], actions[seat] = word, action
+        reset(scene)
+        rewards[action] = step(scene, actions)
+    reset(scene)
+
+
+@compiled
 def live_action(types: Families, scene: Scene, seat: int, me: Guesses) -> int:
     reset(scene)
     scene.team[seat] = me[0]

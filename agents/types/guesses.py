@@ -66,7 +66,7 @@ class GuessFormat:
     def true(self, setup: Setup, seat: int, kind: int = 0) -> Guesses:
         """A row of one guess, which is right."""
         truth = setup.seats[seat]
-        parameters = np.array([getattr(truth, "parameters", ())], float)
+        parameters = np.array([truth.parameters], float)
         return self.make(kind, parameters, honest=truth.role != Role.ADVERSARY, task=setup.task)
 
 

@@ -21,7 +21,7 @@ from adhoclab.sim.arrays import Floats
 from adhoclab.sim.cache import is_ours
 from adhoclab.sim.compiled import OpenFamily
 from adhoclab.sim.frame import Setup
-from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
+from adhoclab.sim.policy import NO_ACTION, Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
 
 _STRIDE = 1.2207440846057594  # its inverse powers step evenly through a cube (Roberts' sequence)
@@ -59,7 +59,6 @@ class Knowledge(NamedTuple):
     turnover: float = 0.0  # or leaves
     learners: int = 1
     adversaries: int = 0  # among the others, at first
-    particles: int = 500  # how many states its belief may hold
     world: Any = None  # with its settings, and nothing hidden
     believed: Sequence[str] = ()  # those of the types that it believes possible
     legal: Sequence[int] = ()  # its own choices now, kept up to date
@@ -76,12 +75,14 @@ class Models:
     feature_count: int = 0  # how many values its scene's `features` can take
     has_guide = sees_actions = sees_reward = True
     needs_features = False  # whether a learner will ask for them
-    has_adversaries: bool = False
+    sees_vacancies: bool = False  # whether an action that is missing means an empty seat
     slip: ClassVar[float] = 0.0  # the share of actions that even the true model gets wrong
 
     def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
         self.known, self._rng = known, rng
         self.others = [seat for seat in range(known.seats) if seat != known.seat]  # in the team
+        self.adversaries = known.adversaries  # how many it expects among them at first
+        self.has_adversaries = bool(known.adversaries or known.betrayal)
         self.slips = self.with_noise(self.slip / known.actions)
         self.elapsed = 0  # steps, which its learner counts
         self.history: list[Transition[Any]] = []  # kept only for types in plain Python
@@ -108,6 +109,8 @@ class Models:
         self.support: dict[tuple[int, int], Guesses] = {}  # [seat, kind]: see `copies`
         self._copies: dict[tuple[int, int, int], Copies] = {}
         self._met: dict[int, tuple[int, Any]] = {}  # by seat: a newcomer's first step and view
+        self._vacant: tuple[list[int], list[int]] = [], []  # in the last two steps
+        self._last_view: Any = None
         self._scene: tuple[Any, Scene] = None, None  # the last from `at`, and its view
         self.stream = np.zeros(1, np.uint64)  # that scene's
 
@@ -137,8 +140,15 @@ class Models:
         self.opening = view
 
     def follow(self, transition: Transition[Any]) -> None:
+        self.note_vacancies(transition)
         if self.plain:
             self.history.append(transition)
+
+    def note_vacancies(self, transition: Transition[Any]) -> None:
+        self._last_view = transition.before
+        if self.sees_vacancies:
+            vacant = [seat for seat in self.others if transition.actions[seat] == NO_ACTION]
+            self._vacant = self._vacant[1], vacant
 
     def meet(self, seat: int, view: Any) -> None:
         """A stranger has taken a seat, so the copies that sat in it start afresh."""
@@ -270,7 +280,8 @@ class Models:
         return self.format.stand_in(kind, honest=honest)
 
     def empty_seats(self, view: Any) -> Sequence[int]:
-        return ()
+        """A seat is known to be empty once it has missed a turn."""
+        return self._vacant[view is not self._last_view]
 
     def target_count(self, view: Any) -> int:
         return 0

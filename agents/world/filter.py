@@ -40,7 +40,7 @@ class Filter:
         self.strangers, self.rules = strangers, strangers.rules
         self.seat, self.rng = known.seat, rng
         self.tasks = normalised(np.array(known.tasks))
-        self.budget = max(known.particles, len(self.tasks))
+        self.budget = max(known.world.learner.particles, len(self.tasks))
         self.noise, self.betrayal, self.switching = known.noise, known.betrayal, known.switching
         self.turnover, adversaries = known.turnover, known.adversaries
         self.has_adversaries = bool(adversaries or self.betrayal)

@@ -21,7 +21,7 @@ from adhoclab.agents.world.population import Particle, Population
 from adhoclab.agents.world.strangers import Strangers
 from adhoclab.sim.arrays import Bools, Floats
 from adhoclab.sim.frame import Setup
-from adhoclab.sim.policy import Briefing, Policy, Transition, Truth
+from adhoclab.sim.policy import NO_ACTION, Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
 from adhoclab.sim.world.game import defines, names_targets
 from adhoclab.sim.world.rules import Rules
@@ -69,7 +69,7 @@ class WorldModels(Models):
         self.sees_actions = self.rules.world.sees_actions
         self.sees_reward = self.rules.world.sees_reward
         self.playout_rngs = rng.spawn(2)  # the rules', and the types'
-        self.has_adversaries = bool(known.adversaries or known.betrayal)
+        self.sees_vacancies = self.rules.world.sees_actions and self.rules.idle_action != NO_ACTION
         games = known.world.learner.training_episodes + 1
         self.feature_count = min(games * (known.world.max_steps + 1), _MOST_FEATURES)
         count = min(_POINTS * len(self.rules.ranges), _MOST_POINTS) or 1
@@ -83,8 +83,6 @@ class WorldModels(Models):
         self._unfiltered: list[tuple[Transition[State], Sequence[int] | None]] = []
         self._lived: list[Any] = []  # the steps that the onlooker has yet to filter
         self._onlooker: WorldModels | None = None
-        self._vacant: tuple[list[int], list[int]] = [], []  # in the last two steps
-        self._last_view: State = None
         self._rows: dict[Any, int] = {}
         self._told: tuple[int, Particle] | None = None  # the truth, as of some step
 
@@ -127,12 +125,7 @@ class WorldModels(Models):
     def follow(self, transition: Transition[State]) -> None:
         self._unfiltered.append((transition, self.legal and tuple(self.legal)))
         self._lived.append(self._unfiltered[-1])
-        self._last_view = transition.before
-        self._vacant = self._vacant[1], self.strangers.vacancies(transition)
-
-    def empty_seats(self, view: State) -> list[int]:
-        """A seat is known to be empty once it has missed a turn."""
-        return self._vacant[view is not self._last_view]
+        self.note_vacancies(transition)
 
     def probabilities(
         self, view: State, seat: int, guesses: Guesses, slips: Floats | None = None

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from adhoclab.scenarios.foraging.scripted import TRAITS, PlacedForager, Traits
+from adhoclab.scenarios.foraging.scripted import TRAITS, ForagerTraits, PlacedForager
 from adhoclab.scenarios.schema import MAX_STEPS
 from adhoclab.scenarios.scripted import AgentLetter
 from adhoclab.sim.settings import AnyCase
@@ -13,7 +13,7 @@ from adhoclab.sim.settings import AnyCase
 MAX_CHANGES = 1000
 
 
-class Change(Traits):
+class Change(ForagerTraits):
     step: int = Field(ge=1, le=MAX_STEPS)
     """It happens once this many steps have been played."""
     event: Annotated[Literal["leave", "arrive", "switch", "betray"], AnyCase]

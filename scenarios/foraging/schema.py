@@ -5,7 +5,6 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from adhoclab.agents.options import SearchOptions
 from adhoclab.scenarios import schema
 from adhoclab.scenarios.foraging import names
 from adhoclab.scenarios.foraging.changes import MAX_CHANGES, Change, latecomers, require_possible
@@ -16,7 +15,7 @@ from adhoclab.scenarios.foraging.scripted import (
     PlacedForager,
     require_reachable,
 )
-from adhoclab.scenarios.schema import MAX_AGENTS, Choice, Count, Implied, Side, Steps
+from adhoclab.scenarios.schema import Count, Implied, Side, Steps
 from adhoclab.scenarios.scripted import AgentLetter, ItemLetter, ScriptedScenario
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.settings import AnyCase, EachOnce, Section, Share
@@ -59,23 +58,18 @@ class BayesOptions(Section):
     """The prior that it is an adversary that plays a teammate. With both at 0, it trusts all."""
 
 
-class Teammates(schema.OpenTeam):
+class Teammates(schema.Teammates):
     types: schema.Types = LEADERS
     """Each teammate's type is drawn from these."""
     parameter_range: Range = (0.5, 1.0)
     """Level, radius and angle are each uniform in this range."""
 
 
-class Planner(SearchOptions):
+class Adversary(schema.Adversary):
     count: Count = 1
     """How many there are. They are strangers to each other too."""
     parameter_range: Range = (0.5, 1.0)
     """The range that it believes parameters lie in. By default, the teammates' own."""
-
-
-class Adversary(Planner):
-    policy: Annotated[str, AfterValidator(Choice("adversary"))] = "uct-h"
-    """How it acts."""
     types: schema.BelievedTypes = ()
     """The types that it believes possible. By default, the built-in ones that may be drawn."""
     rollout: Annotated[Literal["guided", "random"], AnyCase] = "random"
@@ -84,11 +78,13 @@ class Adversary(Planner):
     """What it takes the others for. With `obstacles`, the paper's text, it walks at random."""
 
 
-class Learner(schema.SuspiciousLearner, Planner):
+class Learner(schema.Learner):
     policy: schema.LearnerName = "uct-h"
     """How it acts."""
     estimator: schema.EstimatorName = "oeata-a"
-    """How it works out what the others are."""
+    """How it works out what the others are. `plastic` and `oracle` have their own by default."""
+    parameter_range: Range = (0.5, 1.0)
+    """The range that it believes parameters lie in. By default, the teammates' own."""
     level: Share = 1.0
     """What it can lift alone."""
     radius: Share = 1.0
@@ -110,7 +106,6 @@ class Learner(schema.SuspiciousLearner, Planner):
 class ForagingScenario(ScriptedScenario):
     symbols = WALL + ITEMS
     legend = "'.' for floor, '#' for walls, A to Z for agents, and a to z or 0 to 9 for items"
-    tables = ScriptedScenario.tables | {"adversary": "adversary"}
     unscripted: ClassVar[PlacedForager] = PlacedForager.model_construct()
 
     size: tuple[Side, Side] = (20, 20)
@@ -139,10 +134,6 @@ class ForagingScenario(ScriptedScenario):
     """What `adhoclab check` holds the episode to."""
 
     @property
-    def agent_count(self) -> int:
-        return self.teammates.count + self.adversary.count + self.learner.count
-
-    @property
     def is_open(self) -> bool:
         return bool(self.changes or self.teammates.is_open)
 
@@ -164,21 +155,24 @@ class ForagingScenario(ScriptedScenario):
             if items := self.drawing.find(ITEMS):
                 yield Implied("items", len(items), "the map")
         if not self.placed:
-            yield from self.teammates.implied(5)
+            yield from self.teammates.implied_count(5)
         built_in, pool = self._public_types(), self.teammates.types
         own = tuple(name for name in dict.fromkeys(pool) if name not in built_in)
         yield Implied("adversary.types", built_in or LEADERS)
         yield Implied("learner.types", built_in + own)
         for planner in ("adversary", "learner"):
             yield Implied(f"{planner}.parameter_range", self.teammates.parameter_range)
-        yield from self.teammates.expected_changes()
+        if self.learner.policy in ("plastic", "oracle"):
+            yield Implied("learner.estimator", self.learner.policy)
+        else:
+            yield Implied("learner.estimator", "oeata-a")
 
     def _public_types(self) -> tuple[str, ...]:
         """The built-in types that may be drawn. Exact types never narrow it, and are never named.
 
         Where one lies outside, all that can be said is that a teammate may be anything.
         """
-        built_in, pool = names.TYPES.entries, self.teammates.types
+        built_in, pool = names.TYPES, self.teammates.types
         scripted = (agent.type for agent in (*self.agents.values(), *self.changes))
         exact = {*(self.teammates.lineup or ()), *scripted}.intersection(built_in)
         if not exact.issubset(pool):
@@ -202,8 +196,6 @@ class ForagingScenario(ScriptedScenario):
     @model_validator(mode="after")
     def _fits(self) -> Self:
         agents, cells = self.agent_count, self.size[0] * self.size[1]
-        if not 1 <= agents <= MAX_AGENTS:
-            raise ValueError(f"there are {agents} agents in all; 1 to {MAX_AGENTS} are allowed")
         if self.items > MAX_ITEMS:
             raise ValueError(f"map: there are {self.items:,} items; the limit is {MAX_ITEMS:,}")
         if self.items + self.obstacles + agents > cells:

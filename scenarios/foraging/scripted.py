@@ -1,14 +1,11 @@
-"""What foraging adds to scripted scenarios: walls and items, agents' parameters, and suspicion."""
+"""What foraging adds to scripted scenarios: walls, items and agents' parameters."""
 
 from collections.abc import Iterator, Mapping
 from string import ascii_lowercase, digits
-from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
-
-from pydantic import model_validator
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal
 
 from adhoclab.scenarios.drawing import Drawing, Point
-from adhoclab.scenarios.schema import TypeName
-from adhoclab.scenarios.scripted import AgentLetter, Expectation, ItemLetter, Placed, belief
+from adhoclab.scenarios.scripted import Expectation, ItemLetter, Placed, Traits
 from adhoclab.sim.foraging.setup import ACTION_NAMES
 from adhoclab.sim.settings import AnyCase, Share
 
@@ -22,11 +19,9 @@ _ACTIONS["stay"] = _ACTIONS["load"]
 TRAITS = "type", "level", "radius", "angle"
 
 
-class Traits(Placed):
+class ForagerTraits(Traits):
     actions: ClassVar[Mapping[str, int]] = _ACTIONS
 
-    type: TypeName | None = None
-    """A teammate's type. Left out, it is drawn from `teammates.types`."""
     level: Share | None = None
     """What a teammate can lift. Left out, it is drawn from `teammates.parameter_range`."""
     radius: Share | None = None
@@ -37,16 +32,8 @@ class Traits(Placed):
     """The way that it faces at first. Left out, it is drawn."""
 
 
-class PlacedForager(Traits):
-    role: Annotated[Literal["teammate", "learner", "adversary"], AnyCase] = "teammate"
-    """A learner takes its settings from `[learner]`, and an adversary from `[adversary]`."""
-
-    @model_validator(mode="after")
-    def _suits_its_role(self) -> Self:
-        given = [key for key in TRAITS if getattr(self, key)]
-        if given and self.role != "teammate":
-            raise ValueError(f"{given[0]} is for teammates; set the {self.role} in [{self.role}]")
-        return self
+class PlacedForager(ForagerTraits, Placed):
+    teammates_only = TRAITS
 
 
 class ForagingExpectation(Expectation):
@@ -54,11 +41,9 @@ class ForagingExpectation(Expectation):
     """Items that are gone, by letter."""
     remaining: tuple[ItemLetter, ...] = ()
     """Items that are still on the board."""
-    suspected: AgentLetter | None = None
-    """The agent that the first learner takes for an adversary."""
 
     def letters(self) -> list[str]:
-        return [*super().letters(), *self.collected, *self.remaining, *(self.suspected or "")]
+        return [*super().letters(), *self.collected, *self.remaining]
 
     def misses(self, frame: "Frame", setup: Any, scenario: Any) -> Iterator[str]:
         yield from super().misses(frame, setup, scenario)
@@ -67,9 +52,6 @@ class ForagingExpectation(Expectation):
             for letter in letters:
                 if frame.state["present"][places.index(scenario.drawing.named[letter])] != wanted:
                     yield f"item {letter} is {'collected' if wanted else 'still on the board'}"
-        if self.suspected:
-            chance = belief(frame, setup, "adversary")[scenario.seat_of(self.suspected)]
-            yield from self.doubts(chance, f"{self.suspected} is an adversary")
 
 
 def require_reachable(drawing: Drawing, lifters: list[Point] | None) -> None:

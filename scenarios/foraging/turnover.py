@@ -12,7 +12,7 @@ from adhoclab.scenarios.foraging.changes import Change
 from adhoclab.scenarios.foraging.floor import floor_of, rooms_of
 from adhoclab.scenarios.foraging.roster import forager
 from adhoclab.scenarios.foraging.schema import ForagingScenario
-from adhoclab.scenarios.foraging.scripted import Traits
+from adhoclab.scenarios.foraging.scripted import ForagerTraits
 from adhoclab.scenarios.turnover import Turnover
 from adhoclab.sim.arrays import Ints, ints
 from adhoclab.sim.foraging.model import ForagingModel
@@ -58,7 +58,9 @@ class ForagingTurnover(Turnover):
         scenario, change = self.scenario, self.change
         is_drawn = seat in self.awaited and change.agent
         agent = scenario.placed[str(change.agent)] if is_drawn else scenario.unscripted
-        traits = {key: value for key in Traits.model_fields if (value := getattr(change, key))}
+        traits = {
+            key: value for key in ForagerTraits.model_fields if (value := getattr(change, key))
+        }
         role = "adversary" if event == "betray" else agent.role
         self.given = agent.model_copy(update={**traits, "role": role})
         super().play(model, seat, event)

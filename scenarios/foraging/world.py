@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 from adhoclab.scenarios.catalogue import Catalogue
 from adhoclab.scenarios.foraging import names
 from adhoclab.scenarios.foraging.schema import ForagingScenario
+from adhoclab.scenarios.names import COMPILED_METHODS, catalogues
 from adhoclab.sim.frame import Role
 
 if TYPE_CHECKING:
-    from adhoclab.sim.episode import Episode, Reseating
+    from adhoclab.sim.episode import Reseating
     from adhoclab.sim.foraging.setup import ForagingSetup
 
 
@@ -21,17 +22,13 @@ class Foraging(ForagingScenario):
     models = "adhoclab.agents.foraging.models:ForagingModels"
     observer = "adhoclab.sim.foraging.observation:ForagingObserver"
     boards = "adhoclab.agents.foraging.scene:make_board"
+    least_reward = 0
     mesa_only = tuple(key for key in ForagingScenario.mesa_only if key != "adversary.count")
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:
-        return names.LEARNERS, names.ESTIMATORS, names.ADVERSARIES, names.TYPES
-
-    def build(self, seed: int) -> "Episode[Any]":
-        setup = self.draw_setup(seed)  # first, so that an overfull board does not wait for Mesa
-        from adhoclab.scenarios.builder import build
-
-        return build(self, setup, seed)
+        tables = names.TYPES, names.LEARNERS, names.ESTIMATORS, names.ADVERSARIES
+        return catalogues("foraging", *tables, methods=("choose", *COMPILED_METHODS))
 
     def draw_setup(self, seed: int) -> "ForagingSetup":
         from adhoclab.scenarios.foraging.generator import generate
@@ -61,6 +58,11 @@ class Foraging(ForagingScenario):
         yield from super().obstacles_to_boards(has_types)
         if self.learner.count and min(self.learner.radius, self.learner.angle) < 1:
             yield "the learner has a view cone"
+
+    def believed_range(self, role: Role) -> tuple[Any, Any]:
+        if role == Role.TEAMMATE:
+            return super().believed_range(role)
+        return self.table_of(role).parameter_range  # type: ignore[no-any-return]
 
     def blanked(self, setup: Any) -> Any:
         return replace(setup, seats=(), items=())  # fog may hide even where they are

@@ -1,10 +1,9 @@
 """The names that an `lbf` scenario may use."""
 
 from adhoclab.scenarios import names
-from adhoclab.scenarios.catalogue import Catalogue, Entry
+from adhoclab.scenarios.catalogue import Entry
 
 _IN = "adhoclab.agents.lbf."
-_METHODS = ("act", "probabilities")
 
 TASKS = tuple(  # those of Papoudakis and others' benchmark
     f"Foraging-{task}-v3"
@@ -39,17 +38,11 @@ HELD_OUT = {
     "clumsy-follower": "Follows its partner, and often acts at random",
 }
 _STRANGER = {"stranger": "Has habits that are drawn from a broad prior"}
-_TYPES = {
+TYPES = {
     name: Entry(f"{_IN}foragers:{name.upper().replace('-', '_')}", summary)
     for name, summary in (MODELLED | HELD_OUT | _STRANGER).items()
-} | {"random": Entry("adhoclab.agents.types.compiled:UNIFORM", "Acts at random")}
-_LEARNERS = {
+} | {"random": names.COMPILED_RANDOM}
+LEARNERS = {
     "helper": Entry(_IN + "learners:Helper", "Tracks strangers, plans by rollouts, and searches"),
     "told-target": Entry(_IN + "learners:ToldTarget", "Is told where they are heading: a ceiling"),
 }
-
-TYPES = Catalogue("lbf", "teammate type", _TYPES, compiled_methods=_METHODS)
-LEARNERS = Catalogue(
-    "lbf", "learner", _LEARNERS | _TYPES | names.LEARNERS, compiled_methods=_METHODS
-)
-ESTIMATORS = Catalogue("lbf", "estimator", names.ESTIMATORS, names.ESTIMATOR)

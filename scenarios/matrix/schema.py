@@ -13,6 +13,7 @@ from adhoclab.scenarios.files import SCENARIOS, read_toml
 from adhoclab.scenarios.matrix import games
 from adhoclab.scenarios.matrix.games import Players, WrittenGame, figure
 from adhoclab.scenarios.schema import Implied, Scenario, Steps, Task
+from adhoclab.scenarios.world import WorldAdversary, WorldLearner
 from adhoclab.sim.settings import AnyCase, Fraction
 
 MAX_MEMORY = 100
@@ -32,7 +33,7 @@ class Greedily(QOptions):
     """α: how far a value moves towards each new estimate."""
 
 
-class Learner(schema.Learner):
+class Learner(WorldLearner):
     policy: schema.LearnerName = "pomdp"
     """How it acts."""
     prior: tuple[Fraction, ...] | None = None
@@ -68,6 +69,8 @@ class MatrixScenario(Scenario):
     """For a random game: the seed of its payoffs. By default each episode draws its own."""
     teammates: Teammates = Teammates()
     """The players who know the task."""
+    adversary: WorldAdversary = WorldAdversary()
+    """It takes the teammate's seat, and works against the learner."""
     learner: Learner = Learner()
     """The player who does not."""
     game: WrittenGame | None = None
@@ -82,11 +85,28 @@ class MatrixScenario(Scenario):
         return self.tasks, self.actions, games.count_replies(self.actions, self.players)
 
     def implied(self) -> Iterator[Implied]:
+        yield from super().implied()
         team = self.teammates
-        drawn = team.types if "types" in team.model_fields_set else ("fictitious-play",)
-        drawn = (team.policy,) if team.policy else tuple(dict.fromkeys(drawn))
-        yield Implied("teammates.types", drawn, team.policy and "teammates.policy")
-        yield Implied("learner.types", drawn)
+        yield from team.implied_count(max(1 - self.adversary.count, 0))
+        yield from team.implied_types((team.policy or "fictitious-play",))
+        if team.policy:
+            yield Implied("teammates.types", (team.policy,), "teammates.policy")
+
+    @model_validator(mode="after")
+    def _fills_two_seats(self) -> Self:
+        if self.learner.count != 1:
+            raise ValueError("learner.count: a matrix game has two seats, and one learner")
+        if self.teammates.count + self.adversary.count != 1:
+            raise ValueError(
+                "teammates.count and adversary.count should add up to 1, since a matrix game has "
+                "two seats; for a team that acts as one, set players"
+            )
+        if self.teammates.turnover:
+            raise ValueError(
+                "teammates.turnover: a matrix game has no payoff for an empty seat; "
+                "teammates.switching changes the teammate at once"
+            )
+        return self
 
     @model_validator(mode="after")
     def _choose_game(self) -> Self:

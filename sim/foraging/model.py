@@ -75,6 +75,7 @@ class ForagingModel(GridEpisode[ForagingView]):
     setup: ForagingSetup
     player_class = ForagingPlayer
     capacity = 1
+    idle_action = rules.LOAD
 
     def __init__(
         self, setup: ForagingSetup, policies: Sequence[Policy[ForagingView]], seed: int
@@ -165,8 +166,6 @@ class ForagingModel(GridEpisode[ForagingView]):
         return replace(transition, actions=frozen(np.where(watched, transition.actions, NO_ACTION)))
 
     def apply(self, actions: Ints) -> float:
-        if NO_ACTION in actions.tolist():
-            actions = frozen(np.where(actions == NO_ACTION, rules.LOAD, actions))
         collected = rules.step(self.board, self.state, self.hidden, actions)
         if collected:
             for item in self.state.items[self.state.left[0] :][:collected].tolist():

@@ -1,6 +1,6 @@
 """A foraging episode before its first step."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -21,7 +21,7 @@ class Parameters(NamedTuple):
 class Forager(Seat):
     position: tuple[int, int]  # where it first stood
     facing: int  # the number of a move
-    parameters: Parameters
+    parameters: Parameters = field()
 
     @property
     def strength(self) -> float:
@@ -44,7 +44,6 @@ class ForagingSetup(Setup):
     size: tuple[int, int]
     obstacles: tuple[tuple[int, int], ...]
     items: tuple[Item, ...]
-    is_open: bool = False
     heaviest: float = 1.0  # no item of any seed weighs more
 
     def at(self, frame: Frame) -> Self:
@@ -54,6 +53,10 @@ class ForagingSetup(Setup):
             return setup
         places = map(tuple, state["item_positions"].tolist())
         return replace(setup, items=tuple(map(Item, places, state["weights"].tolist())))
+
+    def as_seen(self, frame: Frame) -> Self:
+        """One who has left is plainly off the board."""
+        return self.at(frame)
 
     @property
     def levels(self) -> Floats:

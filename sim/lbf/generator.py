@@ -1,5 +1,7 @@
 """Random boards, with lbforaging's distribution wherever its own draw finds room for every food."""
 
+import numpy as np
+
 from adhoclab.sim.arrays import Ints
 from adhoclab.sim.compiled import compiled, inlined
 from adhoclab.sim.grid import EMPTY
@@ -42,6 +44,16 @@ def lay_what_fits(state: State, coop: bool, stream: Stream) -> int:
     count = _scatter(state, _ANYWHERE, stream)
     _weigh(state, count, coop, stream)
     return count
+
+
+def with_player(state: State, seat: int, rng: np.random.Generator) -> State:
+    """With one more player, in this seat, whose cell and level are drawn as the others' were."""
+    is_free = state.field == EMPTY
+    is_free[state.players[:, ROW], state.players[:, COLUMN]] = False
+    row, column = rng.choice(np.argwhere(is_free))
+    level = 1 + rng.integers(TOP_LEVEL)
+    players = np.insert(state.players, seat, (row, column, level), axis=0)
+    return state._replace(players=players, claims=np.zeros(len(players), np.int32))
 
 
 @inlined

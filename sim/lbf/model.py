@@ -37,6 +37,7 @@ class LbfFood(Collectable):
 class LbfModel(GridEpisode[LbfView]):
     setup: LbfSetup
     player_class = LbfPlayer
+    idle_action = rules.NONE
 
     def __init__(self, setup: LbfSetup, policies: Sequence[Policy[LbfView]], seed: int) -> None:
         self.state = rules.opening(setup)

@@ -31,6 +31,7 @@ class LbfSetup(Setup):
     world = "lbf"
     artist = "adhoclab.viz.worlds.lbf:LbfArtist"
     action_names = ACTION_NAMES
+    sees_actions = False
 
     seats: tuple[LbfSeat, ...]
     size: tuple[int, int]

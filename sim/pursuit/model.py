@@ -15,6 +15,7 @@ class PursuitModel(GridEpisode[PursuitView]):
     setup: PursuitSetup
     torus = True
     capacity = 1
+    idle_action = rules.STAY
 
     def __init__(
         self, setup: PursuitSetup, policies: Sequence[Policy[PursuitView]], seed: int
@@ -41,6 +42,8 @@ class PursuitModel(GridEpisode[PursuitView]):
     def place(self, piece: GridPlayer, point: Point) -> None:
         wanted = self.cells.copy()
         wanted[piece.seat] = self.layout.cells([point])[0]
+        if wanted[piece.seat] in self.cells:  # by an empty seat, which the grid does not show
+            raise ValueError(f"{point} is taken")
         rules.place(self.cells, self.hidden, wanted)
         occupant = self.hidden.occupant
         self.caught = rules.is_caught(self.board, self.cells, occupant, self.setup.task)

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Any, Self, cast
 
-from adhoclab.sim.frame import Frame, Role, Seat, Setup
-from adhoclab.sim.policy import NO_ACTION
+from adhoclab.sim.frame import Role, Seat, Setup
 
 VIEW = "_view."  # begins the name of each field of a learner's view, in its mind in a frame
 
@@ -36,17 +35,8 @@ class WorldSetup(Setup):
     parameter_names: tuple[str, ...] = ()
     parameter_ranges: tuple[tuple[float, float], ...] = ()
     size: tuple[int, int] | None  # of its grid, if it has one
-    is_open: bool = False
     sees_actions: bool = True
     has_secrets: bool = False  # whether its state or its picture may show what is hidden
-
-    def as_seen(self, frame: Frame) -> Self:
-        """A seat is known to be empty once it is seen to miss a turn."""
-        seats = [it if it.role == Role.LEARNER else it.anonymous() for it in self.at(frame).seats]
-        for seat, action in enumerate(frame.actions):
-            if action == NO_ACTION and self.sees_actions:
-                seats[seat] = seats[seat].vacated()
-        return replace(self, seats=tuple(seats))
 
     def actions_of(self, seat: int) -> tuple[str, ...]:
         is_learner = self.seats[seat].role == Role.LEARNER

@@ -7,7 +7,7 @@ import pytest
 
 import adhoclab
 from adhoclab.scenarios.catalogue import import_member
-from adhoclab.scenarios.foraging.names import LEARNERS
+from adhoclab.scenarios.foraging.world import Foraging
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.sim.errors import BadInputError
 
@@ -88,17 +88,20 @@ def test_a_file_saved_on_windows_loads(write, tmp_path):
 def test_an_entry_point_plays_and_is_stored_as_its_class(write, installed):
     write(MINE)
     assert learner_action("EASTWARD") == 2
-    assert LEARNERS.canonical("eastward") == "own:Mine"
+    assert Foraging.catalogue("learner").canonical("eastward") == "own:Mine"
 
 
 def test_an_entry_point_cannot_replace_one_of_ours(installed):
-    assert LEARNERS.choices()["greedy"] == LEARNERS.entries["greedy"]
+    assert (
+        Foraging.catalogue("learner").choices()["greedy"]
+        == Foraging.catalogue("learner").entries["greedy"]
+    )
 
 
 def test_validating_and_listing_import_nothing(write, installed):
     write("raise SystemExit('imported')")
     assert load_scenario("foraging", {"learner.policy": "own:Mine"}).learner.policy == "own:Mine"
-    assert "eastward" in LEARNERS.choices()
+    assert "eastward" in Foraging.catalogue("learner").choices()
     assert "own" not in sys.modules
 
 

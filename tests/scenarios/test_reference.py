@@ -86,7 +86,7 @@ def test_the_examples_load_and_meet_their_expectations():
         ("scenarios.schema:MAX_SIDE", "{0}×{0} cells"),
         ("scenarios.schema:MAX_STEPS", "{:,} steps"),
         ("scenarios.scripted:MAX_EXPECTATIONS", "{:,} expectations"),
-        ("scenarios.foraging.schema:MAX_AGENTS", "{:,} agents"),
+        ("scenarios.schema:MAX_AGENTS", "{:,} agents"),
         ("scenarios.foraging.schema:MAX_ITEMS", "{:,} items"),
         ("scenarios.foraging.schema:MAX_DISTANCE_ENTRIES", "adversaries) up to {:,}"),
         ("scenarios.foraging.schema:MAX_HYPOTHESES", "{:,} hypotheses"),

@@ -11,6 +11,8 @@ from adhoclab.experiments.labels import Label, Labels, describe, grouped, select
 from adhoclab.experiments.reports.wording import words
 from adhoclab.experiments.results import Results
 from adhoclab.experiments.schema import SPLIT, STEP, VARIANT, Figure, Presentation
+from adhoclab.scenarios.registry import WORLDS
+from adhoclab.scenarios.schema import Scenario
 from adhoclab.sim.metrics import ERRORS
 from adhoclab.viz.report.charts import REFERENCE, Chart, Panel, Series
 from adhoclab.viz.report.layout import Layout
@@ -35,7 +37,9 @@ class Plotter:
         self.labels = results.labels
         self.spellings = results.spellings
         self.presentation = results.presentation
-        self.worlds = {settings["world"] for settings in results.settings}
+        # A user's world is not imported for a report, so its reward has the defaults.
+        names = {settings["world"] for settings in results.settings}
+        self.worlds = [WORLDS.load(it) if it in WORLDS.entries else Scenario for it in names]
         self.summary = cache(results.summary)
         self.mean_curves = cache(results.mean_curves)
 
@@ -89,14 +93,16 @@ class Plotter:
         return Chart(title, figure.caption, x_label, panels, x == STEP, figure.log, layout)
 
     def _name(self, figure: Figure, metric: str) -> str:
-        """A matrix game's reward is its payoff, and the axis follows a title that says so."""
-        says_payoff = self.worlds == {"matrix"} and "payoff" in figure.title.lower()
-        return "payoff" if metric == "reward" and says_payoff else words(metric)
+        """The axis follows a title that calls the reward by the world's own word."""
+        name, *others = {world.reward_name for world in self.worlds}
+        is_titled = not others and name in figure.title.lower()
+        return words(name if metric == "reward" and is_titled else metric)
 
     def _floor(self, metric: str) -> float:
         """Counts and probabilities cannot be negative, and so neither can their intervals."""
-        is_count = metric == "reward" and self.worlds <= {"foraging", "pursuit", "lbf"}
-        return 0 if is_count or metric in _NEVER_NEGATIVE or is_effort(metric) else -np.inf
+        if metric == "reward":
+            return float(min(world.least_reward for world in self.worlds))
+        return 0 if metric in _NEVER_NEGATIVE or is_effort(metric) else -np.inf
 
     def _values(self, key: str, numbers: Iterable[int] | None = None) -> list[Label]:
         chosen = self.labels if numbers is None else [self.labels[n] for n in numbers]

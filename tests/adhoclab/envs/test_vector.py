@@ -19,7 +19,7 @@ from adhoclab.envs import memory
 from adhoclab.envs.engines import CompiledEngine
 from adhoclab.envs.vector import SlowBoardsWarning
 from adhoclab.scenarios.lbf.names import HELD_OUT, MODELLED
-from adhoclab.scenarios.pursuit.world import Pursuit
+from adhoclab.scenarios.pursuit import Pursuit
 from adhoclab.sim.foraging.rules import OFFSETS, make_board
 from adhoclab.sim.foraging.view import ForagingView
 from adhoclab.sim.grid import make_grid

@@ -10,6 +10,7 @@ import adhoclab
 from adhoclab.agents.foraging.distances import UNREACHABLE, Distances
 from adhoclab.agents.foraging.walking import intent
 from adhoclab.scenarios.foraging.names import TYPES
+from adhoclab.scenarios.foraging.world import Foraging
 from adhoclab.sim.foraging.rules import OFFSETS
 
 QUICK = {"adversary.policy": "random", "learner.policy": "greedy", "learner.estimator": "prior"}
@@ -53,10 +54,17 @@ def test_every_type_chooses_as_it_is_defined(items):
     model = adhoclab.model("foraging", 3, {**QUICK, "items": items})
     while model.running:
         view, seat, levels = model.views[0], rng.integers(7), rng.random(7)
-        for name in TYPES.entries:
+        for name in TYPES:
             parameters = rng.random((1, 3))
             me = adhoclab.make_guesses(0, parameters)
-            _, chosen = intent(TYPES.load(name), view.board, view.state, seat, me, levels)
+            _, chosen = intent(
+                Foraging.catalogue("teammate type").load(name),
+                view.board,
+                view.state,
+                seat,
+                me,
+                levels,
+            )
             assert chosen == by_the_book(view, seat, name, *parameters[0], levels)
         model.step()
 

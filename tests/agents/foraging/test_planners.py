@@ -3,17 +3,18 @@ import pytest
 
 import adhoclab
 from adhoclab.scenarios.foraging import names
+from adhoclab.scenarios.foraging.world import Foraging
 
 SMALL = {"size": [9, 7], "items": 6, "obstacles": 3, "teammates.count": 2}
 SMALL |= {"learner.iterations": 30, "adversary.iterations": 10, "max_steps": 3000}
 LEARNER = {"role": "learner", "facing": "north"}
 CHOICES = {
-    "learner.policy": names.LEARNERS,
-    "learner.estimator": names.ESTIMATORS,
-    "adversary.policy": names.ADVERSARIES,
+    "learner.policy": Foraging.catalogue("learner"),
+    "learner.estimator": Foraging.catalogue("estimator"),
+    "adversary.policy": Foraging.catalogue("adversary"),
 }
 EVERY_NAME = [{key: name} for key, catalogue in CHOICES.items() for name in catalogue.entries]
-EVERY_NAME += [{"teammates.types": [name]} for name in names.TYPES.entries]
+EVERY_NAME += [{"teammates.types": [name]} for name in names.TYPES]
 
 
 def steps(episodes, overrides):
@@ -27,7 +28,7 @@ def test_every_name_finishes_an_episode_with_and_without_fog(choice, sight):
     assert adhoclab.run("foraging", 0, SMALL | choice | fog)["reward"] == 6
 
 
-@pytest.mark.parametrize("estimator", names.ESTIMATORS.entries)
+@pytest.mark.parametrize("estimator", names.ESTIMATORS)
 @pytest.mark.parametrize("counts", [(0, 0, 1), (2, 3, 2), (1, 0, 1)])
 def test_any_number_of_teammates_adversaries_and_learners(counts, estimator):
     roster = dict(zip(("teammates.count", "adversary.count", "learner.count"), counts, strict=True))

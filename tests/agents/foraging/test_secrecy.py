@@ -8,15 +8,17 @@ import numpy as np
 import pytest
 
 from adhoclab.scenarios.builder import build
-from adhoclab.scenarios.foraging.names import ESTIMATORS, LEARNERS
+from adhoclab.scenarios.foraging.names import ESTIMATORS
+from adhoclab.scenarios.foraging.world import Foraging
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.sim.foraging.setup import Item, Parameters
 from adhoclab.sim.frame import Role
 
 QUICK = {"learner.iterations": 10, "adversary.policy": "random", "learner.particles": 200}
 SECRET = {"Truth", "ForagingSetup", "Forager", "Teammate", "ForagingModel"}
-LEARNING = [("uct-h", name) for name in ESTIMATORS.entries if name != "oracle"]
-LEARNING += [(name, "bayes") for name in LEARNERS.entries if name != "uct-h"]
+LEARNING = [("uct-h", name) for name in ESTIMATORS if name != "oracle"]
+POLICIES = Foraging.catalogue("learner").entries
+LEARNING += [(name, "bayes") for name in POLICIES if name != "uct-h"]
 
 
 def with_other_secrets(setup):

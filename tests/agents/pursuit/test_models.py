@@ -7,7 +7,7 @@ import pytest
 
 import adhoclab
 from adhoclab.scenarios.loading import load_scenario
-from adhoclab.scenarios.pursuit.names import LEARNERS, TYPES
+from adhoclab.scenarios.pursuit import Pursuit
 from adhoclab.sim.policy import Policy
 from adhoclab.sim.pursuit.rules import EAST, NORTH, SOUTH, STAY, WEST
 
@@ -119,7 +119,7 @@ def test_the_oracle_is_told_types_that_it_did_not_believe_in():
 
 
 @pytest.mark.parametrize("name", ["pursuit", "task-pursuit"])
-@pytest.mark.parametrize("policy", LEARNERS.entries)
+@pytest.mark.parametrize("policy", Pursuit.catalogue("learner").entries)
 def test_every_learner_finishes(name, policy):
     learner = {"policy": policy, "iterations": 50, "training_episodes": 50}
     model = adhoclab.model(name, 1, {"size": 5, "learner": learner})
@@ -135,7 +135,7 @@ def test_learners_can_be_each_other_s_teammates(policy, estimator):
     assert adhoclab.run("pursuit", 0, {"size": 5, "learner": learner})["finished"]
 
 
-@pytest.mark.parametrize("name", TYPES.entries)
+@pytest.mark.parametrize("name", Pursuit.catalogue("teammate type").entries)
 def test_any_type_can_be_a_teammate_of_a_learner_with_no_model_of_it(name):
     learner = {"types": ["greedy" if name == "random" else "random"], "iterations": 20}
     result = adhoclab.run("pursuit", 0, {"size": 4, "teammates.types": [name], "learner": learner})

@@ -14,8 +14,7 @@ from adhoclab.agents.pursuit.models import PursuitModels
 from adhoclab.agents.pursuit.scene import FORMAT, make_scene
 from adhoclab.agents.types.compiled import live_action, predict
 from adhoclab.scenarios.loading import load_scenario
-from adhoclab.scenarios.pursuit.names import TYPES
-from adhoclab.scenarios.pursuit.schema import CLASSIC_TYPES
+from adhoclab.scenarios.pursuit import CLASSIC_TYPES, Pursuit
 from adhoclab.sim.arrays import frozen
 from adhoclab.sim.pursuit.rules import OFFSETS, STAY, make_board
 from adhoclab.sim.pursuit.setup import FLANKS, SURROUND
@@ -71,7 +70,11 @@ class Position:
         return min(free, key=lambda side: self.distance(self.me, side))
 
     def chances(self, name, task=0):
-        guess = FORMAT.make(PursuitModels.kind_of(TYPES.load(name)), np.ones((1, 0)), task=task)
+        guess = FORMAT.make(
+            PursuitModels.kind_of(Pursuit.catalogue("teammate type").load(name)),
+            np.ones((1, 0)),
+            task=task,
+        )
         predict(
             PursuitModels.library_families(),
             self.scene,
@@ -174,7 +177,7 @@ def test_flanker_heads_for_its_nearer_post(at, task):
 @pytest.mark.parametrize("name", [*CLASSIC_TYPES, "random"])
 def test_actions_are_drawn_by_the_predicted_chances(name):
     at = Position((9, 8), [(1, 1), (2, 1), (7, 7), (4, 4), (5, 4)])
-    types, me = ((TYPES.load(name),),), FORMAT.stand_in(0)
+    types, me = ((Pursuit.catalogue("teammate type").load(name),),), FORMAT.stand_in(0)
     draws = [live_action(types, at.scene, 0, me) for _ in range(10_000)]
     assert np.bincount(draws, minlength=5) / 10_000 == pytest.approx(at.chances(name), abs=0.015)
 

@@ -40,10 +40,10 @@ def test_implied_values_follow_later_overrides_and_given_ones_stay():
     assert (changed.learner.types, changed.adversary.types) == (("l3",), ("f1",))
 
 
-@pytest.mark.parametrize("name", names.TYPES.entries)
+@pytest.mark.parametrize("name", names.TYPES)
 def test_believed_types_do_not_single_out_the_true_one(name):
     drawn = {"world": "foraging", "map": "A5", "agents": {"A": {"type": name, "level": 0.1}}}
-    groups = ("l1", "l2"), ("l1", "l2", "l3", "l4", "f1", "f2"), tuple(names.TYPES.entries)
+    groups = ("l1", "l2"), ("l1", "l2", "l3", "l4", "f1", "f2"), tuple(names.TYPES)
     expected = next(group for group in groups if name in group)
     for scenario in (foraging(lineup=[name]), load_scenario(drawn)):
         assert scenario.learner.types == scenario.adversary.types == expected

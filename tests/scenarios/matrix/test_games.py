@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 import adhoclab
 from adhoclab.scenarios.loading import load_scenario
-from adhoclab.scenarios.matrix.names import LEARNERS
 from adhoclab.scenarios.matrix.tables import read_table
+from adhoclab.scenarios.matrix.world import Matrix
 from adhoclab.sim.errors import BadInputError
 
 HUNT = ((4, -1.5), (3, 2))
@@ -173,7 +173,7 @@ def test_a_malformed_csv_is_refused_or_is_a_whole_table(tmp_path_factory, pieces
         assert np.isfinite(read_table(path, NAMES, NAMES)).tolist() == [[True, True]] * 2
 
 
-@pytest.mark.parametrize("policy", LEARNERS.entries)
+@pytest.mark.parametrize("policy", Matrix.catalogue("learner").entries)
 def test_every_learner_plays_a_game_of_one_task_in_which_nothing_pays(policy):
     tasks = [{"name": "idle", "payoffs": [[0, 0, 0], [0, 0, 0]]}]
     keys = {"game.tasks": tasks, "game.teammate_actions": list("xyz"), "learner.policy": policy}

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import adhoclab
-from adhoclab.scenarios.lbf.world import load_lbf
+from adhoclab.scenarios.lbf import load_lbf
 from adhoclab.sim.lbf.rules import EAST, LOAD, NONE, NORTH, SOUTH, WEST, opening
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import adhoclab
-from adhoclab.scenarios.matrix.names import LEARNERS
+from adhoclab.scenarios.matrix.world import Matrix
 from adhoclab.sim.matrix.game import best_actions, best_replies, best_response
 
 A_LCD, B_LCD, A_BOARD, B_BOARD = range(4)
@@ -149,7 +149,7 @@ def test_a_teammate_that_sees_payoffs_gets_them_through_noise(noise):
     assert model.frame().minds[1]["total"] == model.reward != 0
 
 
-@pytest.mark.parametrize("policy", LEARNERS.entries)
+@pytest.mark.parametrize("policy", Matrix.catalogue("learner").entries)
 def test_a_copy_or_pickle_continues_the_same(policy, timeless):
     model = ecommerce(policy, max_steps=30, **{"teammates.noise": 0.2, "learner.iterations": 5})
     for _ in range(5):

@@ -15,7 +15,7 @@ def mean(field, episodes, **overrides):
     return np.mean([adhoclab.run("foraging", seed, settings)[field] for seed in range(episodes)])
 
 
-@pytest.mark.parametrize("estimator", ESTIMATORS.entries)
+@pytest.mark.parametrize("estimator", ESTIMATORS)
 def test_a_belief_survives_what_it_thought_impossible(estimator):
     strangers = {"teammates.types": ["l4", "f1"], "learner.types": ["l1", "l2"], "items": 10}
     weak = {"teammates.parameter_range": [0.1, 0.4], "learner.parameter_range": [0.9, 1]}

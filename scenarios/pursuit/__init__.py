@@ -1,1 +1,0 @@
-"""Pursuit scenarios."""
