@@ -7,7 +7,7 @@ visit. Plain UCT keeps a child for each successor state.
 
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,19 @@ NO_NODE = 0  # the root is nobody's child
 FREE = -1  # an action that is left to the search
 SLICE = 20_000  # about the most steps in one call of compiled code, which Ctrl-C cannot interrupt
 
-Searchable = Any  # has a method for each operation below: a NamedTuple, or any class if uncompiled
+
+class Ending(Protocol):
+    """Whatever holds a state that may be final: a generative model, or the scene inside one."""
+
+    def is_over(self) -> bool: ...
+
+
+class Searchable(Ending, Protocol):
+    """A generative model: a NamedTuple, or any class if uncompiled. The rest below is optional."""
+
+    def begin(self, draw: int) -> None: ...
+
+    def advance(self, action: int) -> float: ...
 
 
 @operation
@@ -38,12 +50,12 @@ def advance(self: Searchable, action: int) -> float:
 
 
 @operation
-def is_over(self: Searchable) -> bool:
+def is_over(self: Ending) -> bool:
     raise NotImplementedError
 
 
 @operation
-def allows(self: Searchable, action: int) -> bool:
+def allows(self: object, action: int) -> bool:
     """Whether the planner's action is legal now."""
     return True
 
@@ -55,7 +67,7 @@ def rollout_action(self: Searchable) -> int:
 
 
 @operation
-def fingerprint(self: Searchable) -> int:
+def fingerprint(self: Ending) -> int:
     """A hash of the visible state, by which plain UCT tells successors apart."""
     return 0
 
@@ -140,7 +152,7 @@ def _simulate(simulator: Searchable, tree: Tree, budget: Budget, opening: int) -
 
 @inlined
 def _best_action(
-    simulator: Searchable, tree: Tree, node: int, exploration: float, untried: float
+    simulator: object, tree: Tree, node: int, exploration: float, untried: float
 ) -> int:
     """The legal action of highest Q + c·√(ln N / n), with ties broken at random."""
     visits, values = tree.visits[node], tree.values[node]

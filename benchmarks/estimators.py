@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 import adhoclab
-from adhoclab.scenarios.foraging.names import ESTIMATORS
+from adhoclab.scenarios.foraging.world import Foraging
 
 SEEDS = range(9000, 9003)
 
@@ -20,7 +20,7 @@ def seconds_per_step(estimator: str, items: int, seeds: range) -> tuple[float, f
 
 
 def rows() -> Iterator[tuple[str, str, str, str]]:
-    for name in ESTIMATORS:
+    for name in Foraging.catalogue("estimator").entries:
         if name not in ("prior", "oracle", "oeata"):
             seconds_per_step(name, 3, range(1))  # compiles
             times = [seconds_per_step(name, items, SEEDS) for items in (20, 50)]

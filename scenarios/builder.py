@@ -53,8 +53,8 @@ class _Builder:
     def policy(self, seat: int) -> Policy[Any]:
         me, scenario = self.setup.seats[seat], self.scenario
         rng = generator(self.seed, Purpose.POLICY, seat)
-        if me.role in (Role.PREY, Role.ABSENT):
-            kind = Random if me.role == Role.PREY else Nobody
+        if me.is_nature or me.role == Role.ABSENT:
+            kind = Random if me.is_nature else Nobody
             return kind(Briefing(*self._basics(seat), None, rng))
         table = scenario.table_of(me.role)
         chosen = self._load(me.policy, me.role, table)

@@ -1,37 +1,37 @@
-"""The world `pursuit`: its keys, its names, and how its episodes are drawn."""
+"""The world `pursuit`: its keys, and how its episodes are drawn."""
 
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from adhoclab.scenarios import names, schema
-from adhoclab.scenarios.catalogue import Catalogue, Entry
+from adhoclab.scenarios import registry, schema
+from adhoclab.scenarios.catalogue import Catalogue
 from adhoclab.scenarios.schema import Implied, Size, Steps
 from adhoclab.scenarios.scripted import AgentLetter, Expectation, Placed, ScriptedScenario, belief
 from adhoclab.sim.errors import fold, unknown
-from adhoclab.sim.frame import Frame, Role, Seat
-from adhoclab.sim.pursuit.setup import ACTION_NAMES, FLANKS, SURROUND, Animal, PursuitSetup
+from adhoclab.sim.frame import Frame, Role
 from adhoclab.sim.settings import AnyCase, EachOnce
 
 if TYPE_CHECKING:
     from numpy.random import Generator
 
+    from adhoclab.sim.pursuit import PursuitSetup
+
 MIN_SIDE = 3  # on a narrower torus, opposite sides of the prey are one cell
 PREDATORS = {"surround": 4, "flank": 2}
-FLANK_NAMES = tuple(task.name for task in FLANKS)
-CLASSIC_TYPES = ("greedy", "teammate-aware", "greedy-probabilistic", "probabilistic-destinations")
-
-_IN = "adhoclab.agents.pursuit.predators:"
-_TYPES = {
-    "greedy": Entry(_IN + "GREEDY", "Makes for the prey's nearest free side"),
-    "teammate-aware": Entry(_IN + "TEAMMATE_AWARE", "Shares out the sides, and walks round others"),
-    "greedy-probabilistic": Entry(_IN + "PROBABILISTIC", "Greedy, but only most of the time"),
-    "probabilistic-destinations": Entry(_IN + "DESTINATIONS", "Closes in by rings round the prey"),
-    "flanker": Entry(_IN + "FLANKER", "Knows the task, and takes its nearest post"),
-    "random": names.COMPILED_RANDOM,
+# For each way to capture, where the predators must stand in each task, as (x, y) from the prey.
+TASKS: dict[str, dict[str, tuple[tuple[int, int], ...]]] = {
+    "surround": {"surround": ((1, 0), (-1, 0), (0, 1), (0, -1))},
+    "flank": {
+        "north-south": ((0, -1), (0, 1)),
+        "east-west": ((1, 0), (-1, 0)),
+        "northeast-southwest": ((1, -1), (-1, 1)),
+        "northwest-southeast": ((-1, -1), (1, 1)),
+    },
 }
-_OL = Entry("adhoclab.agents.pursuit.models:OnlineLearner", "Follows the experts that predict well")
+FLANK_NAMES = tuple(TASKS["flank"])
+CLASSIC_TYPES = ("greedy", "teammate-aware", "greedy-probabilistic", "probabilistic-destinations")
 
 
 def _flank_name(word: str) -> str:
@@ -49,7 +49,7 @@ def _task(task: Any) -> str:
 
 
 class PlacedAnimal(Placed):
-    actions: ClassVar[Mapping[str, int]] = {name: at for at, name in enumerate(ACTION_NAMES)}
+    actions: ClassVar[Mapping[str, int]] = {"east": 0, "west": 1, "south": 2, "north": 3, "stay": 4}
 
     role: Annotated[Literal["teammate", "learner", "adversary", "prey"], AnyCase] = "teammate"  # type: ignore[assignment]
     """A learner and an adversary take their settings from their tables. One agent is the prey."""
@@ -78,11 +78,11 @@ class PursuitLearner(schema.Learner):
 
 
 class Pursuit(ScriptedScenario):
-    setup_class = "adhoclab.sim.pursuit.setup:PursuitSetup"
+    setup_class = "adhoclab.sim.pursuit:PursuitSetup"
     model_class = "adhoclab.sim.pursuit.model:PursuitModel"
-    models = "adhoclab.agents.pursuit.models:PursuitModels"
-    observer = "adhoclab.sim.pursuit.observation:PursuitObserver"
-    boards = "adhoclab.agents.pursuit.scene:make_board"
+    models = "adhoclab.agents.pursuit.predators:PursuitModels"
+    observer = "adhoclab.sim.pursuit:PursuitObserver"
+    boards = "adhoclab.agents.pursuit:make_board"
     least_reward = 0
     unscripted: ClassVar[PlacedAnimal] = PlacedAnimal.model_construct()
 
@@ -103,8 +103,7 @@ class Pursuit(ScriptedScenario):
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:
-        learners = {"ol": _OL, **_TYPES}
-        return names.catalogues("pursuit", _TYPES, learners, methods=names.COMPILED_METHODS)
+        return registry.PURSUIT
 
     @property
     def placed(self) -> dict[str, Any]:
@@ -139,19 +138,21 @@ class Pursuit(ScriptedScenario):
             raise ValueError("task: there is only one way to surround; set capture = 'flank'")
         return self
 
-    def draw_setup(self, seed: int) -> PursuitSetup:
+    def draw_setup(self, seed: int) -> "PursuitSetup":
+        from adhoclab.sim.pursuit import Animal, PursuitSetup, Quarry, Task
         from adhoclab.sim.rng import Purpose, generator
 
         rng = generator(seed, Purpose.ROSTER)
-        tasks = FLANKS if self.capture == "flank" else SURROUND
+        tasks = tuple(Task(name, posts) for name, posts in TASKS[self.capture].items())
         task = int(rng.integers(len(tasks)))
         if self.task != "random":
             task = FLANK_NAMES.index(self.task)
-        roster = [*self.draw_roster(rng), Seat(Role.PREY, "random")]
-        positions = self._positions(len(roster), generator(seed, Purpose.BOARD))
-        seats = (Animal(it.role, it.policy, at) for it, at in zip(roster, positions, strict=True))
+        roster = self.draw_roster(rng)
+        *places, preys = self._positions(len(roster) + 1, generator(seed, Purpose.BOARD))
+        predators = (Animal(it.role, it.policy, at) for it, at in zip(roster, places, strict=True))
+        seats = (*predators, Animal(Quarry.PREY, "random", preys))
         return PursuitSetup(
-            seats=tuple(seats), size=self.size, tasks=tasks, task=task, **self.common_setup()
+            seats=seats, size=self.size, tasks=tasks, task=task, **self.common_setup()
         )
 
     def draw_types(self, rng: "Generator") -> list[str]:

@@ -29,7 +29,6 @@ from adhoclab.sim.recording import (
 if TYPE_CHECKING:
     from adhoclab.sim.episode import Episode
 
-_FACINGS = 4
 _UNPLAYABLE = (ArithmeticError, AttributeError, LookupError, RuntimeError, TypeError, ValueError)
 
 
@@ -80,23 +79,10 @@ def _setup_of(header: Header, path: StrPath) -> Setup:
         raise BadInputError(f"{path}: {unknown('world', header.world, WORLDS.entries)}")
     world = WORLDS.load(header.world) if header.world in WORLDS.entries else World
     setup: Setup = parse(resolve_name(world.setup_class), header.setup, path)
-    if not setup.seats or (getattr(setup, "size", None) and not _fits_its_board(setup)):
+    size = getattr(setup, "size", None) or (0, 0)
+    if not (setup.seats and max(size) <= MAX_SIDE and setup.is_possible()):
         raise BadInputError(f"{path}: the recording's board or agents are impossible")
     return setup
-
-
-def _fits_its_board(setup: Any) -> bool:
-    """Compiled rules check no indices, so nothing may lie off the board or face nowhere."""
-    width, height = setup.size
-    things = *setup.seats, *getattr(setup, "items", ())
-    points = [thing.position for thing in things if hasattr(thing, "position")]
-    points += getattr(setup, "obstacles", ())
-    return (
-        max(width, height) <= MAX_SIDE
-        and len(set(points)) == len(points)
-        and all(0 <= x < width and 0 <= y < height for x, y in points)
-        and all(0 <= getattr(seat, "facing", 0) < _FACINGS for seat in setup.seats)
-    )
 
 
 def _frames(path: StrPath, setup: Setup) -> Iterator[Frame]:

@@ -18,8 +18,11 @@ def debrief(setup: Setup, learner: int, mind: Fields) -> Debrief:
         listed = listed if any(_likeliest(seat, belief)[0] is None for seat in listed) else []
     claims, truths = [], []
     if "adversary" in belief:
-        nobody = {learner, *setup.seats_of(Role.PREY), *setup.seats_of(Role.ABSENT)}
-        listed = [seat for seat in range(len(setup.seats)) if seat not in nobody]
+        listed = [
+            seat
+            for seat, who in enumerate(setup.seats)
+            if seat != learner and who.role != Role.ABSENT and not who.is_nature
+        ]
         suspicion = belief["adversary"]
         suspects = [f"agent {s} ({suspicion[s]:.0%})" for s in listed if suspicion[s] > 0.5]
         guilty = " and ".join(f"agent {seat}" for seat in setup.seats_of(Role.ADVERSARY))

@@ -2,6 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -187,7 +188,7 @@ class Episode(Roster[View], ABC):
             yield self.frame()
 
     def result(self) -> dict[str, Any]:
-        efforts, searched = [effort for _, effort in self._efforts], dict.fromkeys(Role, 0.0)
+        efforts, searched = [effort for _, effort in self._efforts], defaultdict[Role, float](float)
         for role, effort in self._efforts:
             searched[role] += effort.seconds
         result = {

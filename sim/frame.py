@@ -18,10 +18,11 @@ PICTURE = "_picture"  # of a frame's state or a learner's mind: what a world's `
 
 
 class Role(StrEnum):
+    """A world may give a seat a role of its own. Such an agent is known to act at random."""
+
     TEAMMATE = "teammate"
     ADVERSARY = "adversary"
     LEARNER = "learner"
-    PREY = "prey"
     ABSENT = "absent"  # the seat is empty
 
 
@@ -33,6 +34,11 @@ class Seat:
     policy: str  # a teammate's type, or another agent's policy
 
     parameters = cast(Any, ())  # not stored here. A world whose agents have some overrides it
+
+    @property
+    def is_nature(self) -> bool:
+        """Whether its role is the world's own."""
+        return not isinstance(self.role, Role)
 
     def vacated(self) -> Self:
         return replace(self, role=Role.ABSENT, policy="")
@@ -67,6 +73,10 @@ class Setup:
 
     def __deepcopy__(self, memo: object) -> "Setup":
         return self  # it holds only plain values
+
+    def is_possible(self) -> bool:
+        """Whether the rules can safely be given it. Compiled ones check no indices."""
+        return True
 
     def actions_of(self, seat: int) -> tuple[str, ...]:
         return self.action_names
@@ -105,6 +115,13 @@ class Setup:
             if action < 0 and self.sees_actions:
                 seats[seat] = seats[seat].vacated()
         return replace(self, seats=tuple(seats))
+
+
+def fit_on(size: tuple[int, int], points: list[tuple[int, int]]) -> bool:
+    """Whether each has a cell of the board to itself."""
+    width, height = size
+    is_inside = all(0 <= x < width and 0 <= y < height for x, y in points)
+    return is_inside and len(set(points)) == len(points)
 
 
 @cache

@@ -142,8 +142,8 @@ def _legend(sides: Sequence[Side]) -> list[Key]:
         roles = {instant.role(seat) for seat in seats}
         names = {None: "stranger", Role.ABSENT: "empty seat"}
         names[Role.LEARNER] = "you" if instant.game else "learner"
-        for role, (shape, colour) in style.TOKENS.items():
-            keys += [Key(shape, colour, names.get(role, str(role)))] * (role in roles)
+        for role in dict.fromkeys([*style.TOKENS, *roles]):
+            keys += [Key(*style.token(role), names.get(role, str(role)))] * (role in roles)
         if by_suspicion(instant):
             keys.append(Key(_PART_RING, style.AMBER, "suspicion"))
         keys += artist.legend(instant)

@@ -67,7 +67,7 @@ def _with_secrets_of(other: Setup, setup: Setup, types: Sequence[str]) -> Setup:
     places = [seat for seat, it in enumerate(setup.seats) if it.role in strangers]
     others = [it for it in other.seats if it.role in strangers]
     for seat, stranger in zip(places, others, strict=False):
-        secrets = {name: getattr(stranger, name) for name in _SECRETS if hasattr(stranger, name)}
+        secrets = {name: getattr(stranger, name) for name in _SECRETS if name in vars(stranger)}
         if stranger.role == Role.TEAMMATE:  # whose type might be the same by chance
             other_types = [name for name in types if name != setup.seats[seat].policy]
             secrets["policy"] = other_types[0] if other_types else stranger.policy

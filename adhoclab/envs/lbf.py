@@ -14,15 +14,14 @@ from numpy.typing import NDArray
 from adhoclab.api import checked_seed
 from adhoclab.envs.driver import Rendering
 from adhoclab.envs.lbf_arguments import heaviest_food, load_arguments
+from adhoclab.envs.lbf_observations import bounds, grid_observations, observations
 from adhoclab.scenarios.lbf import setup_of
 from adhoclab.scenarios.loading import Overrides, Source
 from adhoclab.sim.arrays import Ints, Observations, ints
 from adhoclab.sim.errors import unknown
 from adhoclab.sim.frame import Frame, Setup
 from adhoclab.sim.lbf import rules
-from adhoclab.sim.lbf.generator import lay_what_fits
-from adhoclab.sim.lbf.observation import bounds, grid_observations, observations
-from adhoclab.sim.lbf.rules import ABSENT, ACTIONS, DOWN, LEVEL, LOAD, NONE, RIGHT
+from adhoclab.sim.lbf.rules import ABSENT, ACTIONS, DOWN, LEVEL, LOAD, NONE, RIGHT, lay_what_fits
 from adhoclab.sim.rng import Purpose, generator, stream_from
 
 Joint = tuple[Observations, ...]

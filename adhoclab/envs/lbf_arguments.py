@@ -12,7 +12,7 @@ from adhoclab.scenarios.loading import Overrides, Source, validate
 from adhoclab.scenarios.schema import MAX_AGENTS, Side, Size, Steps
 from adhoclab.sim.arrays import Ints, ints
 from adhoclab.sim.errors import BadInputError
-from adhoclab.sim.lbf.setup import LIFTERS, MAX_LEVEL, TOP_LEVEL
+from adhoclab.sim.lbf import LIFTERS, MAX_LEVEL, TOP_LEVEL
 from adhoclab.sim.settings import Section
 
 _GRID = re.compile("^foraging-grid(?=-.*-v3$)", re.I)

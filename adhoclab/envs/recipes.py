@@ -10,7 +10,7 @@ from adhoclab.envs.driver import Driver, seats_in_order
 from adhoclab.scenarios.builder import models_of
 from adhoclab.scenarios.catalogue import resolved
 from adhoclab.sim.arrays import ints
-from adhoclab.sim.frame import Role
+from adhoclab.sim.frame import Role, Setup
 from adhoclab.sim.rng import Purpose, Stream, generator, stream_from
 
 
@@ -23,7 +23,7 @@ class Recipe:
         self.scenario: Any = driver.scenario
         self.driven, setup = len(driver.seats), driver.model.setup
         self.order = [*driver.roles, *(role for role in Role if role not in driver.roles)]
-        self.agents = [setup.seats[seat] for seat in seats_in_order(setup, self.order)]  # [slot]
+        self.agents = [setup.seats[seat] for seat in self._seats(setup)]  # [slot]
         self.has_types = self.driven < len(self.agents)
         self.task_count = len(setup.task_names)
         for reason in self.scenario.obstacles_to_boards(self.has_types):
@@ -55,7 +55,7 @@ class Recipe:
     def board(self, seed: int, stream: Stream) -> Board:
         """The opening of `adhoclab run` for this seed. Later ones are drawn from the stream."""
         setup = self.scenario.draw_setup(seed)
-        seats = seats_in_order(setup, self.order)
+        seats = self._seats(setup)
         kinds = [self._kind(agent.policy) for agent in setup.seats]
         opening = Opening(
             self.scenario, setup, seed, seats, kinds, stream, self.has_types, self.models
@@ -67,13 +67,18 @@ class Recipe:
         tasks, actions = np.zeros(len(seats)), np.zeros(len(seats), np.int32)
         return Board(scene, workspace, ints(seats), tasks, actions, streams)
 
+    def _seats(self, setup: Setup) -> list[int]:
+        """[slot]: by role, with the driven ones first."""
+        nature = [seat for seat, agent in enumerate(setup.seats) if agent.is_nature]
+        return seats_in_order(setup, self.order) + nature
+
     def _undriven_policies(self) -> dict[str, Role]:
         team = self.scenario.teammates
         names: dict[str, Role] = {}
         for agent in self.agents[self.driven :]:
             if agent.role == Role.TEAMMATE:
                 names |= dict.fromkeys(team.lineup or team.types, agent.role)
-            elif agent.role in (Role.LEARNER, Role.ADVERSARY):
+            elif not agent.is_nature:
                 names[agent.policy] = agent.role
         return names
 

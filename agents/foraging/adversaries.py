@@ -85,4 +85,4 @@ class Mimic(Follower):
 def _chooser(models: Models, name: str) -> Chooser | None:
     """The model of a type, if it is compiled and chooses targets."""
     model, _ = models.known.types.get(name, (None, None))
-    return model if isinstance(model, tuple) and hasattr(model, "choose") else None
+    return model if isinstance(model, tuple) and isinstance(model, Chooser) else None

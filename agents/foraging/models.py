@@ -3,7 +3,7 @@
 import sys
 from dataclasses import replace
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,8 +12,15 @@ from adhoclab.agents.foraging.distances import Distances
 from adhoclab.agents.foraging.leaders import F1, F2, F3, L1, L2, L3, L4, L5, L6
 from adhoclab.agents.foraging.scene import FEATURES, FORMAT, ForagingScene, make_guesses
 from adhoclab.agents.foraging.walkers import Follower, Walker, aim
-from adhoclab.agents.foraging.walking import GREEDY, STATIC, LinkedChooser, Walking, retarget_all
-from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Scene, predict
+from adhoclab.agents.foraging.walking import (
+    GREEDY,
+    STATIC,
+    Chooser,
+    LinkedChooser,
+    Walking,
+    retarget_all,
+)
+from adhoclab.agents.types.compiled import UNIFORM, CompiledType, predict
 from adhoclab.agents.types.futures import PlainTeam
 from adhoclab.agents.types.guesses import Guess, Guesses
 from adhoclab.agents.types.linked import Linked
@@ -107,7 +114,7 @@ class ForagingModels(Models):
         super().follow(transition)
         self.real = transition.before, transition.after
 
-    def scene(self, view: ForagingView, stream: Stream, spare: Scene = None) -> ForagingScene:
+    def scene(self, view: ForagingView, stream: Stream, spare: Any = None) -> ForagingScene:
         is_real = any(view is it for it in self.real)
         view = view.checked(self.known.seats, self.known.seat)
         if len(view.weights) != len(self.opening.weights):
@@ -123,6 +130,9 @@ class ForagingModels(Models):
             scene = ForagingScene(view.board, view.state, distances, *working)
         scene.team["level"] = self.levels
         return scene
+
+    def at(self, view: ForagingView) -> ForagingScene:
+        return cast(ForagingScene, super().at(view))
 
     def view_of(self, scene: ForagingScene) -> ForagingView:
         return ForagingView.of(scene.board, scene.state)
@@ -141,7 +151,7 @@ class ForagingModels(Models):
 
     @classmethod
     def adapt(cls, model: CompiledType) -> CompiledType:
-        return Walking(model) if hasattr(model, "choose") else model
+        return Walking(model) if isinstance(model, Chooser) else model
 
     @classmethod
     def open_families(cls, models: list[CompiledType]) -> list[tuple[Adapter, list[CompiledType]]]:
@@ -150,7 +160,7 @@ class ForagingModels(Models):
         return [(_walking, choosers), *super().open_families(others)]
 
     def live(self, model: CompiledType, briefing: Briefing[Any], truth: Truth) -> Policy[Any]:
-        if hasattr(model, "choose"):
+        if isinstance(model, Chooser):
             return Follower(briefing, truth, model)
         return super().live(model, briefing, truth)
 

@@ -1,6 +1,6 @@
 """Compiled foragers that walk to a target. Such a type need only say how it chooses one."""
 
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 from adhoclab.agents.foraging.distances import (
     ANY_MOVE,
@@ -13,7 +13,7 @@ from adhoclab.agents.foraging.distances import (
     share_of,
 )
 from adhoclab.agents.foraging.scene import ForagingScene
-from adhoclab.agents.types.compiled import Families
+from adhoclab.agents.types.compiled import CompiledType, Families
 from adhoclab.agents.types.guesses import Guess, Guesses
 from adhoclab.agents.types.linked import CHOOSE, FOLLOW, Linked, defines, refuse
 from adhoclab.sim.arrays import Floats, Ints
@@ -24,23 +24,41 @@ from adhoclab.sim.linking import call_linked
 
 NOBODY = -1
 
-Chooser = Any
+
+@runtime_checkable
+class Chooser(CompiledType, Protocol):
+    """A compiled type that leaves its moves to `Walking`. It may also define `follow`."""
+
+    def choose(self, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int: ...
+
+
+class SceneChooser(CompiledType, Protocol):
+    """One that needs the whole scene to choose."""
+
+    def next_target(self, scene: ForagingScene, seat: int, me: Guess) -> int: ...
+
+
+AnyChooser = Chooser | SceneChooser
 
 
 @operation
-def choose(self: Chooser, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int:
+def choose(
+    self: AnyChooser, board: Board, state: State, seat: int, me: Guess, levels: Floats
+) -> int:
     """The item to go for, or NO_ITEM. It is asked when it has none, or the last has gone."""
     return NO_ITEM
 
 
 @operation
-def follow(self: Chooser, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int:
+def follow(
+    self: AnyChooser, board: Board, state: State, seat: int, me: Guess, levels: Floats
+) -> int:
     """The seat to walk after while it has no target, or NOBODY."""
     return NOBODY
 
 
 @operation
-def next_target(self: Chooser, scene: ForagingScene, seat: int, me: Guess) -> int:
+def next_target(self: AnyChooser, scene: ForagingScene, seat: int, me: Guess) -> int:
     """`choose`, for a chooser that needs the whole scene."""
     return choose(self, scene.board, scene.state, seat, me, scene.levels)
 
@@ -53,7 +71,7 @@ def retarget(self: Any, board: Board, state: State, seat: int, me: Guess, levels
 class Walking(NamedTuple):
     """It keeps its target until that is gone. With none, it looks again at every step."""
 
-    chooser: Chooser
+    chooser: AnyChooser
 
     def retarget(self, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> None:
         if is_aimless(state, me):
@@ -119,20 +137,22 @@ def _way(state: State, seat: int, me: Guess) -> int:
 
 
 @inlined
-def _target(chooser: Chooser, scene: ForagingScene, seat: int, me: Guess) -> int:
+def _target(chooser: AnyChooser, scene: ForagingScene, seat: int, me: Guess) -> int:
     if is_aimless(scene.state, me):
         me.target = next_target(chooser, scene, seat, me)
     return int(me.target)
 
 
 @inlined
-def _leader(it: Chooser, board: Board, state: State, seat: int, me: Guess, levels: Floats) -> int:
+def _leader(
+    it: AnyChooser, board: Board, state: State, seat: int, me: Guess, levels: Floats
+) -> int:
     leader = follow(it, board, state, seat, me, levels)
     return leader if 0 <= leader < len(state.cells) and state.cells[leader] != AWAY else NOBODY
 
 
 @inlined
-def _idle_mask(chooser: Chooser, scene: ForagingScene, seat: int, me: Guess) -> int:
+def _idle_mask(chooser: AnyChooser, scene: ForagingScene, seat: int, me: Guess) -> int:
     board, state = scene.board, scene.state
     leader = _leader(chooser, board, state, seat, me, scene.levels)
     return ANY_MOVE if leader == NOBODY else mask_towards(board, state, seat, state.cells[leader])

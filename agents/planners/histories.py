@@ -78,7 +78,13 @@ def make_histories(nodes: int, actions: int, depth: int, rng: np.random.Generato
 
 @compiled
 def simulate(
-    future: Future, tree: Histories, plan: Plan, openings: Ints, first: int, steps: int, out: Floats
+    future: Future[Any],
+    tree: Histories,
+    plan: Plan,
+    openings: Ints,
+    first: int,
+    steps: int,
+    out: Floats,
 ) -> tuple[int, int]:
     """Play rounds from sample `first`, until they have taken `steps` or `out` is full.
 
@@ -102,7 +108,7 @@ def simulate(
 
 @inlined
 def _descend(
-    future: Future, tree: Histories, plan: Plan, draw: int, opening: int
+    future: Future[Any], tree: Histories, plan: Plan, draw: int, opening: int
 ) -> tuple[int, int]:
     """Go down the tree, then roll out. Return the steps inside the tree, and in all."""
     macro_action = max(opening - tree.visits.shape[1], FREE)
@@ -166,7 +172,7 @@ def _usual_action(future: Any, tree: Histories, plan: Plan, node: int) -> int:
 
 
 @inlined
-def _exploring_action(future: Future, tree: Histories, node: int, usual: int) -> int:
+def _exploring_action(future: Future[Any], tree: Histories, node: int, usual: int) -> int:
     """UCB, whose constant is set by the range of the node's own returns."""
     visits, total = tree.visits[node], 0
     if not visits[usual]:

@@ -80,7 +80,7 @@ class Planner(Policy[Any]):
         action = simulator.begin().guided_action()
         return action if action in legal else legal[0]
 
-    def _race(self, future: Future, runners: list[int], incumbent: int) -> int:
+    def _race(self, future: Future[Any], runners: list[int], incumbent: int) -> int:
         """Successive elimination on common random numbers, with the tree's policy below each.
 
         These returns are free of the luck that the tree's own values are inflated by.
@@ -108,7 +108,7 @@ class Planner(Policy[Any]):
             return runners[best] if lead > _EVIDENCE else incumbent
         return runners[best]
 
-    def _play(self, future: Future, openings: list[int], steps: int) -> Floats:
+    def _play(self, future: Future[Any], openings: list[int], steps: int) -> Floats:
         """[round, opening]: the returns. It is played in slices, so that Ctrl-C is heard."""
         slices: list[Floats] = []
         while steps > 0 or not slices:

@@ -3,22 +3,54 @@
 Each is given the world's `scene`, the agent's `seat`, and `me`, the guess at that agent.
 """
 
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from typing import Any, NamedTuple, Protocol
 
 from adhoclab.agents.types.guesses import Guess, Guesses
 from adhoclab.sim.arrays import Bools, Floats, Ints
-from adhoclab.sim.compiled import by_kind, compiled, inlined, operation
+from adhoclab.sim.compiled import OpenFamily, by_kind, compiled, inlined, operation
 from adhoclab.sim.rng import Stream, below, pick
 
 BY_CHANCE = -1
 TOLD = -1  # the kind of an agent whose action is written in for it
 
-CompiledType = Any
+
+class CompiledType(Protocol):
+    """A NamedTuple. Each of `act`, `probabilities` and `sample` has a default, below."""
+
+    def _asdict(self) -> dict[str, Any]: ...
+
+    def __iter__(self) -> Iterator[Any]: ...
+
+
 # Types of one class form a family, which is compiled once. Kinds count through the families.
-Families = tuple[tuple[CompiledType, ...], ...]
-# A world's NamedTuple of arrays. It has `team` (a guess for each seat), `stream`, `scratch` (a
-# number for each action), and the methods `reset`, `step`, `is_over` and `fingerprint`.
-Scene = Any
+Families = tuple[tuple[CompiledType, ...] | OpenFamily, ...]
+
+
+class Scene(Protocol):
+    """A world in compiled code: a NamedTuple of arrays, which hold a state and a present.
+
+    It may also define any other operation on a scene, here or in `agents/boards.py`.
+    """
+
+    @property
+    def team(self) -> Guesses:
+        """A guess for each seat."""
+
+    @property
+    def stream(self) -> Stream: ...
+
+    @property
+    def scratch(self) -> Floats:
+        """A number for each action."""
+
+    def reset(self) -> None: ...
+
+    def step(self, actions: Ints) -> float: ...
+
+    def is_over(self) -> bool: ...
+
+    def fingerprint(self) -> int: ...
 
 
 @operation

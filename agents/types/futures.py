@@ -4,7 +4,7 @@ They are compiled, and call back for any rules or types that are in plain Python
 """
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -48,8 +48,11 @@ def aim(self: Scene, macro_action: int) -> None:
     """From the next `reset`, have the rollout policy head for a target first, or with FREE not."""
 
 
-class Future(NamedTuple):
-    scene: Scene
+AnyScene = TypeVar("AnyScene", bound=Scene)
+
+
+class Future(NamedTuple, Generic[AnyScene]):
+    scene: AnyScene
     types: Families
     samples: Guesses  # [draw, seat]; the planner's own says how it plays beyond the tree
     seat: int  # the planner's
@@ -106,12 +109,12 @@ class Future(NamedTuple):
 
 
 @inlined
-def mislead(future: Future, draw: int) -> None:
+def mislead(future: Future[Any], draw: int) -> None:
     misinform(future.scene, FREE if draw == FREE else draw % len(future.samples))
 
 
 @inlined
-def observation(future: Future, sees_actions: bool, sees_reward: bool) -> int:
+def observation(future: Future[Any], sees_actions: bool, sees_reward: bool) -> int:
     """A hash of what the planner would observe of the last step."""
     key = fingerprint(future.scene)
     for seat in range(len(future.actions) if sees_actions else 0):
@@ -120,7 +123,7 @@ def observation(future: Future, sees_actions: bool, sees_reward: bool) -> int:
 
 
 @inlined
-def _overrule(future: Future) -> None:
+def _overrule(future: Future[Any]) -> None:
     """Put noise, and what is foreseen of the first step, in place of what the types intend."""
     scene = future.scene
     for seat in range(len(future.actions)):
@@ -131,7 +134,7 @@ def _overrule(future: Future) -> None:
 
 
 @inlined
-def _share_luck(future: Future) -> None:
+def _share_luck(future: Future[Any]) -> None:
     """Common random numbers: futures of one draw meet the same luck at each step."""
     if future.common_seed:
         future.scene.stream[0] = future.common_seed + (future.draw[0] << 32) + future.elapsed[0]
@@ -153,7 +156,7 @@ class PlainTeam:
                 rows = samples["kind"][:, seat] == kind
                 self._points[rows, seat] = models.nearest(seat, kind, samples[rows, seat])
 
-    def attach(self, future: Future) -> None:
+    def attach(self, future: Future[Any]) -> None:
         """This future calls it at each step."""
         self.future = future
 

@@ -1,7 +1,7 @@
 """A guess: all that is hidden about one agent, as a record that compiled code can read."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,11 +10,26 @@ from adhoclab.sim.arrays import Floats
 from adhoclab.sim.compiled import compiled
 from adhoclab.sim.frame import Role, Setup
 
-Guess = Any  # one record, whose fields compiled code reads as attributes
 Guesses = NDArray[Any]
 
 NO_TARGET = -1
 MEMORY = "compiled_memory"  # the key under which a live compiled type's mind shows `memory`
+
+
+class Guess(Protocol):
+    """One record. Compiled code reads its fields as attributes, and Python by their names."""
+
+    kind: int  # the number of its type
+    task: int  # the task that it takes for the true one
+    target: int  # what it is heading for, in a world that has such things
+    memory: int  # a compiled type's own to keep; 0 at first
+    honest: bool  # false for an adversary
+
+    def __getattr__(self, parameter: str) -> float: ...
+
+    def __getitem__(self, field: str) -> Any: ...
+
+    def __setitem__(self, field: str, value: Any) -> None: ...
 
 
 class GuessFormat:
@@ -23,12 +38,12 @@ class GuessFormat:
     def __init__(self, *parameters: str, **derived: Callable[[Guesses], Any]) -> None:
         self.parameters, self.derived = parameters, derived  # what is worked out once from them
         fields: list[tuple[str, Any]] = [
-            ("kind", np.int32),  # the number of its type
-            ("task", np.int32),  # the task that it takes for the true one
-            ("target", np.int32),  # what it is heading for, in a world that has such things
-            ("memory", np.int32),  # a compiled type's own to keep; 0 at first
+            ("kind", np.int32),
+            ("task", np.int32),
+            ("target", np.int32),
+            ("memory", np.int32),
             *((name, np.float64) for name in (*parameters, *derived)),
-            ("honest", np.bool_),  # false for an adversary
+            ("honest", np.bool_),
         ]
         self.dtype = np.dtype(fields, align=True)
 
@@ -53,7 +68,7 @@ class GuessFormat:
         dtype = getattr(guesses, "dtype", None)
         return dtype is self.dtype or bool(dtype == self.dtype)
 
-    def parameters_of(self, guesses: Guesses) -> Floats:
+    def parameters_of(self, guesses: Any) -> Floats:
         parameters = np.empty((*guesses.shape, len(self.parameters)))
         for column, name in enumerate(self.parameters):
             parameters[..., column] = guesses[name]

@@ -111,7 +111,7 @@ class Models:
         self._met: dict[int, tuple[int, Any]] = {}  # by seat: a newcomer's first step and view
         self._vacant: tuple[list[int], list[int]] = [], []  # in the last two steps
         self._last_view: Any = None
-        self._scene: tuple[Any, Scene] = None, None  # the last from `at`, and its view
+        self._scene: tuple[Any, Any] = None, None  # the last from `at`, and its view
         self.stream = np.zeros(1, np.uint64)  # that scene's
 
     @classmethod
@@ -146,7 +146,7 @@ class Models:
 
     def note_vacancies(self, transition: Transition[Any]) -> None:
         self._last_view = transition.before
-        if self.sees_vacancies:
+        if self.sees_vacancies and not transition.hides_actions:
             vacant = [seat for seat in self.others if transition.actions[seat] == NO_ACTION]
             self._vacant = self._vacant[1], vacant
 
@@ -228,19 +228,20 @@ class Models:
         """A scene of this view to ask types in. It lasts until the next is asked for."""
         if view is not self._scene[0]:
             self._scene = view, self.scene(view, self.stream, self._scene[1])
-        return self._scene[1]
+        scene: Scene = self._scene[1]
+        return scene
 
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "_scene": (None, None)}  # a copy of its view would be writable
 
     # What a world may say differently.
 
-    def scene(self, view: Any, stream: Stream, spare: Scene = None) -> Scene:
+    def scene(self, view: Any, stream: Stream, spare: Any = None) -> Scene:
         """A scene whose present is this view. It may take over the arrays of a spare one."""
         raise NotImplementedError
 
     def simulation(
-        self, view: Any, samples: Guesses, stream: Stream, spare: Scene
+        self, view: Any, samples: Guesses, stream: Stream, spare: Any
     ) -> tuple[Scene, PlainTeam | None]:
         """A scene for a planner, and whatever plays the types in it that are in plain Python."""
         team = self.team_class(self, samples) if self.plain else None
@@ -290,7 +291,7 @@ class Models:
         """What brings the rewards that lie ahead to about 1, as the search's constant expects."""
         return 1.0
 
-    def view_of(self, scene: Scene) -> Any:
+    def view_of(self, scene: Any) -> Any:
         raise NotImplementedError
 
     @classmethod

@@ -135,15 +135,15 @@ def _fresh_seed(stream: Stream) -> int:
 
 
 @compiled
-def _begin(future: Future) -> None:
+def _begin(future: Future[Any]) -> None:
     begin(future, 0)
 
 
 @compiled
-def _advance(future: Future, action: int) -> float:
+def _advance(future: Future[Any], action: int) -> float:
     return advance(future, action)
 
 
 @compiled
-def _rollout_action(future: Future) -> int:
+def _rollout_action(future: Future[Any]) -> int:
     return rollout_action(future)

@@ -63,7 +63,7 @@ class CompiledModels(WorldModels):
         return state | ({"families": ()} if self._program else {})
 
     def simulation(
-        self, view: State, samples: Guesses, stream: Stream, spare: Scene
+        self, view: State, samples: Guesses, stream: Stream, spare: Any
     ) -> tuple[Scene, PlainTeam | None]:
         if not self.is_compiled:
             return super().simulation(view, samples, stream, spare)
@@ -99,7 +99,7 @@ class CompiledModels(WorldModels):
             scratch=np.zeros(self.known.actions),
         )
 
-    def view_of(self, scene: Scene) -> State:
+    def view_of(self, scene: Any) -> State:
         if not self.is_compiled:
             return super().view_of(scene)
         return self.rules.view(self.program.states.unpack(scene.state), self.known.seat)

@@ -151,7 +151,7 @@ class WorldModels(Models):
         return np.divide(rows, totals, out=table, where=totals > 0)  # type: ignore[no-any-return]
 
     def simulation(
-        self, view: State, samples: Guesses, stream: Stream, spare: Scene
+        self, view: State, samples: Guesses, stream: Stream, spare: Any
     ) -> tuple[Scene, PlainTeam | None]:
         scene = PlainScene(
             calls=np.zeros(len(CALLS), np.int64),
@@ -225,7 +225,7 @@ class WorldModels(Models):
         hypotheses = (self._only(seat, guesses[seat], state) for seat in self.others)
         return Particle(state, int(guesses["task"][0]), tuple(hypotheses))
 
-    def view_of(self, scene: Scene) -> State:
+    def view_of(self, scene: Any) -> State:
         return scene.view()
 
     def feature_row(self, view: State) -> int:

@@ -7,10 +7,8 @@ import numpy as np
 from adhoclab.scenarios.drawing import Point
 from adhoclab.scenarios.foraging.schema import ForagingScenario
 from adhoclab.scenarios.foraging.scripted import PlacedForager
-from adhoclab.sim.foraging.setup import Forager, Parameters
+from adhoclab.sim.foraging.setup import FACINGS, Forager, Parameters
 from adhoclab.sim.frame import Role
-
-_FACINGS = 4
 
 
 def rosters(
@@ -40,7 +38,7 @@ def forager(
 ) -> Forager:
     team, learner = scenario.teammates, scenario.learner
     turn, kind, *shares = rng.random(5).tolist()  # all five always, so that setting one is local
-    facing = given.actions[given.facing] if given.facing else int(turn * _FACINGS)
+    facing = given.actions[given.facing] if given.facing else int(turn * FACINGS)
     if given.role == "learner":
         sight = Parameters(learner.level, learner.radius, learner.angle)
         return Forager(Role.LEARNER, learner.policy, start, facing, sight)

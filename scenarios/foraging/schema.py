@@ -6,7 +6,6 @@ from typing import Annotated, ClassVar, Literal, Self
 from pydantic import AfterValidator, Field, model_validator
 
 from adhoclab.scenarios import schema
-from adhoclab.scenarios.foraging import names
 from adhoclab.scenarios.foraging.changes import MAX_CHANGES, Change, latecomers, require_possible
 from adhoclab.scenarios.foraging.scripted import (
     ITEMS,
@@ -172,7 +171,7 @@ class ForagingScenario(ScriptedScenario):
 
         Where one lies outside, all that can be said is that a teammate may be anything.
         """
-        built_in, pool = names.TYPES, self.teammates.types
+        built_in, pool = self.catalogue("teammate type").entries, self.teammates.types
         scripted = (agent.type for agent in (*self.agents.values(), *self.changes))
         exact = {*(self.teammates.lineup or ()), *scripted}.intersection(built_in)
         if not exact.issubset(pool):

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
+from adhoclab.scenarios import registry
 from adhoclab.scenarios.catalogue import Catalogue
-from adhoclab.scenarios.foraging import names
 from adhoclab.scenarios.foraging.schema import ForagingScenario
-from adhoclab.scenarios.names import COMPILED_METHODS, catalogues
 from adhoclab.sim.frame import Role
 
 if TYPE_CHECKING:
@@ -27,8 +26,7 @@ class Foraging(ForagingScenario):
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:
-        tables = names.TYPES, names.LEARNERS, names.ESTIMATORS, names.ADVERSARIES
-        return catalogues("foraging", *tables, methods=("choose", *COMPILED_METHODS))
+        return registry.FORAGING
 
     def draw_setup(self, seed: int) -> "ForagingSetup":
         from adhoclab.scenarios.foraging.generator import generate

@@ -8,16 +8,15 @@ from typing import TYPE_CHECKING, Annotated, Any, ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from adhoclab.scenarios import schema
+from adhoclab.scenarios import registry, schema
 from adhoclab.scenarios.catalogue import Catalogue
-from adhoclab.scenarios.lbf.names import HELD_OUT, LEARNERS, MODELLED, TASKS, TYPES
+from adhoclab.scenarios.lbf.names import HELD_OUT, MODELLED, TASKS
 from adhoclab.scenarios.loading import Overrides, Source, load_scenario
-from adhoclab.scenarios.names import COMPILED_METHODS, catalogues
 from adhoclab.scenarios.schema import MAX_AGENTS, Implied, Side, Size, Steps
 from adhoclab.scenarios.scripted import AgentLetter, Placed, ScriptedScenario
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.frame import Role, Seat
-from adhoclab.sim.lbf.setup import (
+from adhoclab.sim.lbf import (
     ACTION_NAMES,
     LIFTERS,
     MAX_FOOD_CELLS,
@@ -65,11 +64,11 @@ class LbfLearner(schema.Learner):
 
 
 class Lbf(ScriptedScenario):
-    setup_class = "adhoclab.sim.lbf.setup:LbfSetup"
+    setup_class = "adhoclab.sim.lbf:LbfSetup"
     model_class = "adhoclab.sim.lbf.model:LbfModel"
-    models = "adhoclab.agents.lbf.models:LbfModels"
-    observer = "adhoclab.sim.lbf.observation:LbfObserver"
-    boards = "adhoclab.agents.lbf.scene:make_board"
+    models = "adhoclab.agents.lbf.learners:LbfModels"
+    observer = "adhoclab.sim.lbf.view:LbfObserver"
+    boards = "adhoclab.agents.lbf:make_board"
     agent_class = "adhoclab.lbf:LbfAgent"
     least_reward = 0
     symbols: ClassVar[str] = DIGITS
@@ -136,8 +135,11 @@ class Lbf(ScriptedScenario):
     @model_validator(mode="after")
     def _fits(self) -> Self:
         width, height = self.size
-        if not 0 < self.foods <= MAX_FOODS:
-            raise ValueError(f"there should be 1 to {MAX_FOODS} foods, not {self.foods}")
+        if not (self.players and 0 < self.foods <= MAX_FOODS):
+            raise ValueError(
+                f"there should be 1 to {MAX_AGENTS} players and 1 to {MAX_FOODS} foods, "
+                f"not {self.players} and {self.foods}"
+            )
         if self.adversary.count == self.players:
             raise ValueError("adversary.count: at least one player should be no adversary")
         if (entries := self.foods * width * height) > MAX_FOOD_CELLS:
@@ -158,7 +160,7 @@ class Lbf(ScriptedScenario):
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:
-        return catalogues("lbf", TYPES, LEARNERS, methods=COMPILED_METHODS)
+        return registry.LBF
 
     @classmethod
     def named(cls, name: str) -> dict[str, Any] | None:
@@ -181,7 +183,7 @@ class Lbf(ScriptedScenario):
         return replace(setup, seats=tuple(blank), items=())
 
     def draw_setup(self, seed: int) -> LbfSetup:
-        from adhoclab.agents.lbf.habits import PRIORS
+        from adhoclab.agents.lbf import PRIORS
         from adhoclab.sim.rng import Purpose, generator
 
         rng = generator(seed, Purpose.ROSTER)
@@ -200,8 +202,7 @@ class Lbf(ScriptedScenario):
         return replace(was, role=role, policy=policy, quantiles=quantiles)
 
     def _opening(self, roster: list[Seat], seed: int) -> "State":
-        from adhoclab.sim.lbf.generator import lay, with_player
-        from adhoclab.sim.lbf.rules import blank_state
+        from adhoclab.sim.lbf.rules import blank_state, lay, with_player
         from adhoclab.sim.rng import Purpose, generator, stream_from
 
         if drawing := self.drawing:

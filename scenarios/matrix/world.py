@@ -1,10 +1,10 @@
-"""The world `matrix`: its names, and how its episodes are drawn."""
+"""The world `matrix`, and how its episodes are drawn."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
-from adhoclab.scenarios import names
-from adhoclab.scenarios.catalogue import Catalogue, Entry
+from adhoclab.scenarios import registry
+from adhoclab.scenarios.catalogue import Catalogue
 from adhoclab.scenarios.matrix.games import reply_names
 from adhoclab.scenarios.matrix.schema import MatrixScenario
 from adhoclab.sim.frame import Role, Seat, Setup
@@ -14,18 +14,6 @@ if TYPE_CHECKING:
     from numpy.random import Generator
 
     from adhoclab.sim.episode import Episode
-
-_IN = "adhoclab.agents.matrix."
-_LEARNERS = {
-    "ol": Entry(_IN + "online:OnlineLearner", "Weighs one expert a task by its predictions"),
-    "ol-printed": Entry(_IN + "online:PrintedOnlineLearner", "Algorithm 1 to the letter"),
-    "ol-known": Entry(_IN + "online:ToldOnlineLearner", "ol, told the task"),
-    "pomdp": Entry(_IN + "planners:Pomdp", "Plans over beliefs, for payoff and prediction"),
-    "bayes-optimal": Entry(_IN + "planners:BayesOptimal", "Probes for the task when that pays"),
-    "mdp": Entry(_IN + "planners:Mdp", "Is told the task, and plans for payoff: the ceiling"),
-}
-_TEAMMATE = Entry(_IN + "teammate:FictitiousPlay", "Best-responds to the learner's last actions")
-_TYPES = {"fictitious-play": _TEAMMATE, "random": names.RANDOM}
 
 
 class Matrix(MatrixScenario):
@@ -38,7 +26,7 @@ class Matrix(MatrixScenario):
 
     @classmethod
     def catalogues(cls) -> tuple[Catalogue, ...]:
-        return names.catalogues("matrix", _TYPES, _LEARNERS)
+        return registry.MATRIX
 
     def draw_setup(self, seed: int) -> MatrixSetup:
         from adhoclab.sim.rng import Purpose, generator

@@ -6,9 +6,10 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from adhoclab.sim.arrays import Floats
-from adhoclab.sim.frame import Frame, Role, Seat, Setup
+from adhoclab.sim.frame import Frame, Role, Seat, Setup, fit_on
 
 ACTION_NAMES = ("north", "south", "east", "west", "load")
+FACINGS = 4
 
 
 class Parameters(NamedTuple):
@@ -45,6 +46,11 @@ class ForagingSetup(Setup):
     obstacles: tuple[tuple[int, int], ...]
     items: tuple[Item, ...]
     heaviest: float = 1.0  # no item of any seed weighs more
+
+    def is_possible(self) -> bool:
+        points = [seat.position for seat in self.seats] + [item.position for item in self.items]
+        face_somewhere = all(0 <= seat.facing < FACINGS for seat in self.seats)
+        return face_somewhere and fit_on(self.size, [*points, *self.obstacles])
 
     def at(self, frame: Frame) -> Self:
         """It also has the items as they are in the frame, if they were moved or weighed anew."""

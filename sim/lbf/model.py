@@ -8,11 +8,9 @@ import numpy as np
 
 from adhoclab.sim.arrays import Fields, Ints, ints
 from adhoclab.sim.grid import EMPTY, Point
-from adhoclab.sim.lbf import rules
-from adhoclab.sim.lbf.observation import sees
+from adhoclab.sim.lbf import LbfSetup, rules
 from adhoclab.sim.lbf.rules import ABSENT, COLUMN, LEVEL, ROW
-from adhoclab.sim.lbf.setup import LbfSetup
-from adhoclab.sim.lbf.view import LbfView, Memory, apparent_actions
+from adhoclab.sim.lbf.view import LbfView, Memory, apparent_actions, sees
 from adhoclab.sim.player import fixed
 from adhoclab.sim.policy import Policy, Transition
 from adhoclab.sim.space import Collectable, GridEpisode, GridPlayer

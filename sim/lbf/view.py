@@ -1,14 +1,16 @@
-"""What a player knows of the board, and what it can tell of a step."""
+"""What a player knows of the board, what it can tell of a step, and lbforaging's observation."""
 
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
-from adhoclab.sim.arrays import Bools, Ints, frozen, ints
-from adhoclab.sim.grid import MAX_SEATS, Point
+from adhoclab.sim.arrays import NOTHING, Bools, Floats, Ints, Observations, frozen, ints
+from adhoclab.sim.compiled import compiled, inlined, natural
+from adhoclab.sim.grid import MAX_SEATS, Point, own_first
+from adhoclab.sim.lbf import LIFTERS, MAX_FOOD_CELLS, MAX_LEVEL, TOP_LEVEL
 from adhoclab.sim.lbf.rules import ABSENT, COLUMN, DOWN, LEVEL, LOAD, NONE, RIGHT, ROW
-from adhoclab.sim.lbf.setup import MAX_FOOD_CELLS, MAX_LEVEL
+from adhoclab.sim.observation import Field, Layout, Observer
 from adhoclab.sim.policy import NO_ACTION
 from adhoclab.sim.views import CheckedView, checked_ints
 
@@ -119,3 +121,102 @@ class Memory:
         known = ints(np.column_stack((*self.levels.nonzero(), self.levels[self.levels > 0])))
         laid = max(self.laid, int(self.levels.sum()))
         return LbfView.of(players, known, self.unexplored, laid, steps_left, self.sight, self.count)
+
+
+# An observation has triples for the foods in sight, the observer, and the others.
+
+
+class LbfObserver(Observer):
+    """lbforaging's own observation."""
+
+    def describe(self, model: Any) -> Layout:
+        setup = model.setup
+        top = max(TOP_LEVEL * LIFTERS, *(it.level for it in (*setup.seats, *setup.items)))
+        most = setup.size[1] - 1, setup.size[0] - 1, top
+        return Layout(
+            foods=Field((len(setup.items), 3), ABSENT, most),
+            players=Field((len(setup.seats), 3), ABSENT, most),
+        )
+
+    def observe(self, view: LbfView, actions: Ints, seats: Ints, told: Floats) -> Observations:
+        foods = max(self.opening.food_count, len(view.foods))
+        out = np.empty((len(seats), 3 * (foods + len(view.players))), np.float32)
+        observe(view.players, view.foods, self.opening.sight, seats, out)
+        return out
+
+    def told(self, setup: Any, seat: int) -> float:
+        return float(NOTHING)
+
+    def whole(self, model: Any) -> LbfView:
+        players, foods, field, _ = model.state
+        return LbfView.of(players, foods, np.zeros(field.shape, bool), 0, 0, 0, len(foods))
+
+
+@compiled
+def observe(players: Ints, foods: Ints, sight: int, seats: Ints, out: Observations) -> None:
+    """Fill each row of `out`, for `seats` in turn. A sight of 0 is the whole board."""
+    room = out.shape[1] // 3 - len(players)  # for foods
+    if not sight and len(players) == len(out) == 2:  # the compiler then unrolls the loops
+        return _observe_whole(players[:2], foods, room, seats, out[:2])
+    if not sight:
+        return _observe_whole(players, foods, room, seats, out)
+    for place in range(len(out)):
+        seat, slot = natural(seats[place]), 0
+        row, column = players[seat, ROW], players[seat, COLUMN]
+        top, left = max(row - sight, 0), max(column - sight, 0)  # coordinates count from here
+        for food in range(len(foods)):
+            reach = max(abs(foods[food, ROW] - row), abs(foods[food, COLUMN] - column))
+            _write(out, place, slot, foods, food, top, left)
+            slot += (foods[food, LEVEL] > 0) & (reach <= sight)
+        _pad(out, place, slot, room)
+        slot = room
+        for rank in range(len(players)):
+            _write(out, place, slot, players, own_first(seat, rank), top, left)
+            slot += sees(players, seat, own_first(seat, rank), sight)
+        _pad(out, place, slot, room + len(players))
+    return None
+
+
+@inlined
+def _observe_whole(players: Ints, foods: Ints, room: int, seats: Ints, out: Observations) -> None:
+    """Everyone sees the same foods, so they are worked out once."""
+    slot = 0
+    for food in range(len(foods)):
+        _write(out, 0, slot, foods, food, 0, 0)
+        slot += foods[food, LEVEL] > 0
+    _pad(out, 0, slot, room)
+    for place in range(len(out)):
+        for rank in range(len(players)):
+            _write(out, place, room + rank, players, own_first(seats[place], rank), 0, 0)
+    for place in range(1, len(out)):
+        at = 0
+        while at < 3 * room:  # a triple at a time, as vector code would cost more than it saves
+            row, column, level = out[0, at], out[0, at + 1], out[0, at + 2]
+            out[place, at], out[place, at + 1], out[place, at + 2] = row, column, level
+            at = natural(at + 3)
+
+
+@inlined
+def sees(players: Ints, seat: int, other: int, sight: int) -> bool:
+    """At the top and left edges the window for players slides inwards, where food's is clipped."""
+    row = players[other, ROW] - max(players[seat, ROW] - sight, 0)
+    column = players[other, COLUMN] - max(players[seat, COLUMN] - sight, 0)
+    return bool((min(row, column) >= 0) & (max(row, column) <= 2 * sight))
+
+
+@inlined
+def _write(
+    out: Observations, place: int, slot: int, triples: Ints, index: int, top: int, left: int
+) -> None:
+    at = 3 * natural(slot)
+    out[place, at + ROW] = triples[index, ROW] - top
+    out[place, at + COLUMN] = triples[index, COLUMN] - left
+    out[place, at + LEVEL] = triples[index, LEVEL]
+
+
+@inlined
+def _pad(out: Observations, place: int, start: int, stop: int) -> None:
+    while start < stop:
+        at, start = 3 * natural(start), start + 1
+        out[place, at + ROW] = out[place, at + COLUMN] = -1
+        out[place, at + LEVEL] = 0

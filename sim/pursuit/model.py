@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
+from adhoclab.sim import pursuit
 from adhoclab.sim.arrays import Fields, Ints
 from adhoclab.sim.grid import Grid, Point
 from adhoclab.sim.policy import Policy
-from adhoclab.sim.pursuit import rules
-from adhoclab.sim.pursuit.setup import PursuitSetup
-from adhoclab.sim.pursuit.view import PursuitView
+from adhoclab.sim.pursuit import PursuitSetup, PursuitView
 from adhoclab.sim.space import GridEpisode, GridPlayer
 
 
@@ -15,17 +14,17 @@ class PursuitModel(GridEpisode[PursuitView]):
     setup: PursuitSetup
     torus = True
     capacity = 1
-    idle_action = rules.STAY
+    idle_action = pursuit.STAY
 
     def __init__(
         self, setup: PursuitSetup, policies: Sequence[Policy[PursuitView]], seed: int
     ) -> None:
-        self.board = rules.make_board(setup.size, setup.tasks)
+        self.board = pursuit.make_board(setup.size, setup.tasks)
         self.cells = self.layout.cells(seat.position for seat in setup.seats)
-        occupant = rules.make_occupant(self.board, self.cells)
-        self.caught = rules.is_caught(self.board, self.cells, occupant, setup.task)
+        occupant = pursuit.make_occupant(self.board, self.cells)
+        self.caught = pursuit.is_caught(self.board, self.cells, occupant, setup.task)
         super().__init__(setup, policies, seed)
-        self.hidden = rules.make_hidden(self.board, self.cells, self.stream)
+        self.hidden = pursuit.make_hidden(self.board, self.cells, self.stream)
         self.reward += self.caught
 
     @property
@@ -44,16 +43,16 @@ class PursuitModel(GridEpisode[PursuitView]):
         wanted[piece.seat] = self.layout.cells([point])[0]
         if wanted[piece.seat] in self.cells:  # by an empty seat, which the grid does not show
             raise ValueError(f"{point} is taken")
-        rules.place(self.cells, self.hidden, wanted)
+        pursuit.place(self.cells, self.hidden, wanted)
         occupant = self.hidden.occupant
-        self.caught = rules.is_caught(self.board, self.cells, occupant, self.setup.task)
+        self.caught = pursuit.is_caught(self.board, self.cells, occupant, self.setup.task)
         self.reward += self.caught
 
     def look(self) -> list[PursuitView]:
         return [PursuitView.of(self.board, self.cells)] * len(self.players)
 
     def apply(self, actions: Ints) -> float:
-        self.caught = rules.step(self.board, self.cells, self.hidden, actions, self.setup.task)
+        self.caught = pursuit.step(self.board, self.cells, self.hidden, actions, self.setup.task)
         return float(self.caught)
 
     def is_finished(self) -> bool:

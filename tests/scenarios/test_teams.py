@@ -51,12 +51,12 @@ def test_in_lbf_the_others_can_lift_every_food_without_the_adversary():
     ],
 )
 def test_a_team_that_changes_is_recorded_and_replayed(scenario, changes, roles, tmp_path):
-    chances = {"switching": 0.2, "turnover": 0.2, "betrayal": 0.1}
+    chances = {"switching": 0.2, "turnover": 0.2, "betrayal": 0.15}
     team = {"absence": 2, **{key: chances[key] for key in changes}}
     overrides = QUICK | {"teammates": team, "learner.estimator": "bayes"}
     world, path = load_scenario(scenario, overrides), tmp_path / "open.jsonl.gz"
-    model = world.build(2)
-    write_recording(path, world.settings(), 2, model.setup, model.frames())
+    model = world.build(1)
+    write_recording(path, world.settings(), 1, model.setup, model.frames())
     recording = open_recording(path)
     seats = [seat for frame in recording.frames for seat in recording.setup.at(frame).seats]
     assert roles <= {seat.role for seat in seats}
@@ -72,7 +72,7 @@ def test_an_empty_seat_stands_still(scenario):
 
 
 def test_bayes_follows_switches_only_if_it_reckons_with_them():
-    team = {"switching": 0.04, "types": ["greedy", "probabilistic-destinations"]}
+    team = {"switching": 0.04, "types": ["greedy", "random"]}
     overrides = QUICK | {"teammates": team, "learner.estimator": "bayes", "max_steps": 80}
 
     def error(switching):

@@ -78,7 +78,7 @@ def draw(painter: Painter, instant: Instant, marks: Sequence[Mark]) -> None:
                 box = FRect(left, y - lens.cell / 3, right - left, lens.cell / 1.5)
                 canvas.text(mark.words, box, max(mark.size * lens.cell, 9), colour)
             case "agent" if belief < 1:
-                shape, colour = style.TOKENS[instant.role(mark.seat)]
+                shape, colour = style.token(instant.role(mark.seat))
                 painter.stamp(shape, at, TOKEN, colour, strength)
                 painter.label(instant.label(mark.seat), at, TOKEN, style.PAGE)
         if mark.kind in ("cell", "stamp") and mark.shape not in ("ring", "outline"):

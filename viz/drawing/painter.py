@@ -148,7 +148,7 @@ class Painter:
         radius, self._placed[seat] = max(size, self._least_token), cell
         if instant.is_stranger(seat) and "adversary" in instant.belief:
             self._suspicion(cell, 1.45 * radius, instant.belief["adversary"][seat])
-        shape, colour = style.TOKENS[instant.role(seat)]
+        shape, colour = style.token(instant.role(seat))
         outer = radius * (1 if shape is style.CIRCLE else 1.15)
         if seat == instant.selected:
             self.stamp(style.CIRCLE, cell, 1.7 * radius, style.TEXT, 0.25)
@@ -190,7 +190,7 @@ class Painter:
             if since == len(past):
                 continue
             trail = (_corners(past[since:, seat], self.torus) + 0.07 * (seat % 5 - 2)).tolist()
-            colour = style.mix(style.TOKENS[instant.role(seat)][1], style.FLOOR, 0.35)
+            colour = style.mix(style.token(instant.role(seat))[1], style.FLOOR, 0.35)
             self.path(trail, colour, max(1, self.lens.cell / 20))
             self.stamp(style.CIRCLE, trail[0], 0.13, colour)
 

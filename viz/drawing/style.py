@@ -112,4 +112,7 @@ TOKENS: dict[Role | None, tuple[Shape, Colour]] = {
     None: (CIRCLE, GREY),
     Role.ABSENT: (RING, WALL),
 }
-TOKENS |= {role: (TRIANGLE, PINK) for role in Role if role not in TOKENS}  # a world's own
+
+
+def token(role: Role | None) -> tuple[Shape, Colour]:
+    return TOKENS.get(role, (TRIANGLE, PINK))  # which is for a role of a world's own

@@ -102,7 +102,7 @@ def _suspects(instant: Instant) -> list[Track]:
     """The most important first."""
     tracks: list[Track] = []
     for place, seat in enumerate(beliefs.by_suspicion(instant)):
-        name, colour = instant.named(seat), style.TOKENS[instant.role(seat)][1]
+        name, colour = instant.named(seat), style.token(instant.role(seat))[1]
         if instant.role(seat) == Role.ADVERSARY or seat == instant.selected:
             tracks.insert(0, Track(seat, name, colour))
         elif instant.belief["adversary"][seat] > beliefs.DOUBTED:

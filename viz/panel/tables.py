@@ -75,7 +75,7 @@ def agent_table(canvas: Canvas, instant: Instant) -> BeliefTable:
         it = setup.seats[seat]
         name = brief(it.policy) if it.role == Role.TEAMMATE else it.role
         canvas.hint(box, name)
-        canvas.text(name, box, 12, style.TOKENS[it.role][1])
+        canvas.text(name, box, 12, style.token(it.role)[1])
 
     columns, is_wary = [Column("", 22, token)], beliefs.is_wary(instant)
     if is_wary:

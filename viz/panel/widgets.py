@@ -78,7 +78,7 @@ def gauge(
 
 
 def token(canvas: Canvas, box: FRect, instant: Instant, seat: int) -> None:
-    shape, colour = style.TOKENS[instant.role(seat)]
+    shape, colour = style.token(instant.role(seat))
     canvas.stamp(shape, box.center, 11, colour)
     name = instant.label(seat)
     canvas.text(name, box, 10 if len(name) < 3 else 8, style.PAGE, "center", bold=True)

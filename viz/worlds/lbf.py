@@ -3,8 +3,8 @@
 import numpy as np
 
 from adhoclab.sim.frame import Frame
+from adhoclab.sim.lbf import LbfSetup
 from adhoclab.sim.lbf.rules import DOWN, RIGHT
-from adhoclab.sim.lbf.setup import LbfSetup
 from adhoclab.viz.artist import Artist
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.painter import TOKEN, Painter

@@ -103,7 +103,7 @@ class MatrixArtist(Artist):
         canvas.text("Play", heads, 12, style.MUTED, bold=True)
         for seat, line in enumerate(lines):
             role = instant.role(seat)
-            canvas.text(role or "stranger", line, 11, style.TOKENS[role][1])
+            canvas.text(role or "stranger", line, 11, style.token(role)[1])
         now, room = instant.frame.step, int((heads.w - 66) / ROUND_WIDTH)
         history = instant.history.actions
         for place, step in enumerate(range(max(now - room, 0) + 1, min(now + 1, len(history)))):
@@ -111,7 +111,7 @@ class MatrixArtist(Artist):
             if step == now or (step % 5 == 0 and step < now - 1):
                 canvas.text(str(step), around((x, heads.centery), 20), 10, style.MUTED, "center")
             for seat, line in enumerate(lines):
-                shape, colour = style.TOKENS[instant.role(seat)]
+                shape, colour = style.token(instant.role(seat))
                 canvas.stamp(shape, spot := (x, line.centery), 12, colour)
                 choice = str(history[step][seat] + 1)
                 canvas.text(choice, around(spot, 12), 10, style.PAGE, "center", bold=True)

@@ -3,8 +3,7 @@
 from pygame import FRect
 
 from adhoclab.sim.frame import Frame
-from adhoclab.sim.pursuit.rules import OFFSETS
-from adhoclab.sim.pursuit.setup import PursuitSetup
+from adhoclab.sim.pursuit import OFFSETS, PursuitSetup
 from adhoclab.viz.artist import Artist
 from adhoclab.viz.drawing import style
 from adhoclab.viz.drawing.canvas import cut

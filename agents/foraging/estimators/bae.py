@@ -12,6 +12,7 @@ import numpy as np
 from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import normalised
 from adhoclab.agents.foraging.estimators.oeata import OeataA
+from adhoclab.agents.foraging.scene import ForagingScene
 from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.search import FREE, Search, advance, begin, is_over
 from adhoclab.agents.types.compiled import TOLD
@@ -30,7 +31,7 @@ _FLOOR = 1e-6  # nobody is ever cleared for good
 class Duel(NamedTuple):
     """A step in two plies, the learner's and then the impostor's. Each is paid its own reward."""
 
-    future: Future
+    future: Future[ForagingScene]
     taken: int  # the learner's real action, so the root is the impostor's
     pending: Ints  # [1]: the learner's action in this step, or FREE if it has yet to choose
 

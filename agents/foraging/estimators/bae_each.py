@@ -7,6 +7,7 @@ import numpy as np
 from adhoclab.agents.briefing import ModelBriefing
 from adhoclab.agents.estimators.base import normalised
 from adhoclab.agents.foraging.estimators.bae import Bae
+from adhoclab.agents.foraging.scene import ForagingScene
 from adhoclab.agents.options import SearchOptions
 from adhoclab.agents.search import FREE, Search, advance, begin, is_over, rollout_action
 from adhoclab.agents.types.futures import Future
@@ -23,7 +24,7 @@ SHARPNESS = 0.3  # how much an adversary prefers an action for each standard dev
 class Interrogation(NamedTuple):
     """The first ply is a suspect's. The later ones are the learner's, which maximises."""
 
-    future: Future
+    future: Future[ForagingScene]
     suspect: int
 
     def begin(self, draw: int) -> None:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from adhoclab.agents.foraging.distances import DistanceTable, mask_to, one_of
+from adhoclab.agents.foraging.scene import ForagingScene
 from adhoclab.agents.foraging.task_uct.appraisal import cost_items, ranked_item, sideways_cost
 from adhoclab.agents.foraging.walking import retarget_as
 from adhoclab.agents.search import advance, begin, is_over
@@ -36,7 +37,7 @@ _SIDEWAYS, _UPRIGHT = 1 << EAST | 1 << WEST, 1 << NORTH | 1 << SOUTH
 
 
 class Errands(NamedTuple):
-    future: Future
+    future: Future[ForagingScene]
     horizon: int  # steps after which the rest is estimated
     shortlist: Ints  # [rank]: the items on offer in the present
     first_costs: Floats  # [errand]: by the rule of thumb
@@ -45,7 +46,7 @@ class Errands(NamedTuple):
     costs: Floats  # [item]: scratch
 
     @classmethod
-    def of(cls, future: Future, horizon: int) -> "Errands":
+    def of(cls, future: Future[ForagingScene], horizon: int) -> "Errands":
         shortlist, first_moves = np.zeros(SHORTLIST, np.int32), np.zeros(ERRANDS, np.int32)
         first_costs, costs = np.zeros(ERRANDS), np.zeros(len(future.scene.board.weights))
         return cls(future, horizon, shortlist, first_costs, first_moves, ints([0]), costs)
@@ -84,7 +85,7 @@ class Errands(NamedTuple):
 
 
 @inlined
-def _appraise(future: Future, costs: Floats) -> None:
+def _appraise(future: Future[ForagingScene], costs: Floats) -> None:
     """Those who are about to choose do so first, since the learner can foresee it."""
     scene = future.scene
     for seat in range(len(scene.team)):

@@ -14,7 +14,7 @@ from scipy import stats
 
 import adhoclab
 from adhoclab.agents.foraging.distances import Distances
-from adhoclab.agents.lbf.habits import PRIORS
+from adhoclab.agents.lbf import PRIORS
 from adhoclab.envs import memory
 from adhoclab.envs.engines import CompiledEngine
 from adhoclab.envs.vector import SlowBoardsWarning

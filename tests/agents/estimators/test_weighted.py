@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import adhoclab
-from adhoclab.sim.pursuit.rules import EAST, NORTH, STAY, WEST
+from adhoclab.sim.pursuit import EAST, NORTH, STAY, WEST
 
 ROWS = ["A........", ".........", "B...P...C", ".........", "....L...."]
 

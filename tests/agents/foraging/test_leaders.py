@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 import adhoclab
 from adhoclab.agents.foraging.distances import UNREACHABLE, Distances
 from adhoclab.agents.foraging.walking import intent
-from adhoclab.scenarios.foraging.names import TYPES
 from adhoclab.scenarios.foraging.world import Foraging
 from adhoclab.sim.foraging.rules import OFFSETS
 
@@ -54,7 +53,7 @@ def test_every_type_chooses_as_it_is_defined(items):
     model = adhoclab.model("foraging", 3, {**QUICK, "items": items})
     while model.running:
         view, seat, levels = model.views[0], rng.integers(7), rng.random(7)
-        for name in TYPES:
+        for name in Foraging.catalogue("teammate type").entries:
             parameters = rng.random((1, 3))
             me = adhoclab.make_guesses(0, parameters)
             _, chosen = intent(

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 
 import adhoclab
-from adhoclab.scenarios.foraging import names
 from adhoclab.scenarios.foraging.world import Foraging
 
 SMALL = {"size": [9, 7], "items": 6, "obstacles": 3, "teammates.count": 2}
@@ -14,7 +13,7 @@ CHOICES = {
     "adversary.policy": Foraging.catalogue("adversary"),
 }
 EVERY_NAME = [{key: name} for key, catalogue in CHOICES.items() for name in catalogue.entries]
-EVERY_NAME += [{"teammates.types": [name]} for name in names.TYPES]
+EVERY_NAME += [{"teammates.types": [name]} for name in Foraging.catalogue("teammate type").entries]
 
 
 def steps(episodes, overrides):
@@ -28,7 +27,7 @@ def test_every_name_finishes_an_episode_with_and_without_fog(choice, sight):
     assert adhoclab.run("foraging", 0, SMALL | choice | fog)["reward"] == 6
 
 
-@pytest.mark.parametrize("estimator", names.ESTIMATORS)
+@pytest.mark.parametrize("estimator", Foraging.catalogue("estimator").entries)
 @pytest.mark.parametrize("counts", [(0, 0, 1), (2, 3, 2), (1, 0, 1)])
 def test_any_number_of_teammates_adversaries_and_learners(counts, estimator):
     roster = dict(zip(("teammates.count", "adversary.count", "learner.count"), counts, strict=True))

@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from adhoclab.scenarios.builder import build
-from adhoclab.scenarios.foraging.names import ESTIMATORS
 from adhoclab.scenarios.foraging.world import Foraging
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.sim.foraging.setup import Item, Parameters
@@ -16,9 +15,10 @@ from adhoclab.sim.frame import Role
 
 QUICK = {"learner.iterations": 10, "adversary.policy": "random", "learner.particles": 200}
 SECRET = {"Truth", "ForagingSetup", "Forager", "Teammate", "ForagingModel"}
-LEARNING = [("uct-h", name) for name in ESTIMATORS if name != "oracle"]
+LEARNING = [("uct-h", name) for name in Foraging.catalogue("estimator").entries if name != "oracle"]
 POLICIES = Foraging.catalogue("learner").entries
-LEARNING += [(name, "bayes") for name in POLICIES if name != "uct-h"]
+# Q-learning is informed, since it practises with the true team.
+LEARNING += [(name, "bayes") for name in POLICIES if name not in ("uct-h", "q-learning")]
 
 
 def with_other_secrets(setup):

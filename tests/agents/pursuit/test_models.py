@@ -9,7 +9,7 @@ import adhoclab
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.scenarios.pursuit import Pursuit
 from adhoclab.sim.policy import Policy
-from adhoclab.sim.pursuit.rules import EAST, NORTH, SOUTH, STAY, WEST
+from adhoclab.sim.pursuit import EAST, NORTH, SOUTH, STAY, WEST
 
 # A is north-east of the prey: only the north-east diagonal has it stay.
 CORNER = [".......", "....A..", "...P...", ".......", ".......", ".L....."]

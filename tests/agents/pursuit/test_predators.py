@@ -10,15 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import adhoclab
-from adhoclab.agents.pursuit.models import PursuitModels
-from adhoclab.agents.pursuit.scene import FORMAT, make_scene
+from adhoclab.agents.pursuit import FORMAT, make_scene
+from adhoclab.agents.pursuit.predators import PursuitModels
 from adhoclab.agents.types.compiled import live_action, predict
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.scenarios.pursuit import CLASSIC_TYPES, Pursuit
 from adhoclab.sim.arrays import frozen
-from adhoclab.sim.pursuit.rules import OFFSETS, STAY, make_board
-from adhoclab.sim.pursuit.setup import FLANKS, SURROUND
+from adhoclab.sim.pursuit import OFFSETS, STAY, make_board
 from adhoclab.sim.rng import stream_from
+
+SURROUND, FLANKS = (load_scenario(it).draw_setup(0).tasks for it in ("pursuit", "task-pursuit"))
 
 EVEN = np.full(5, 0.2)
 ONLY = np.eye(5)

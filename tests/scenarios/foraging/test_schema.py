@@ -1,6 +1,6 @@
 import pytest
 
-from adhoclab.scenarios.foraging import names
+from adhoclab.scenarios.foraging.world import Foraging
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.sim.errors import BadInputError
 
@@ -40,10 +40,14 @@ def test_implied_values_follow_later_overrides_and_given_ones_stay():
     assert (changed.learner.types, changed.adversary.types) == (("l3",), ("f1",))
 
 
-@pytest.mark.parametrize("name", names.TYPES)
+@pytest.mark.parametrize("name", Foraging.catalogue("teammate type").entries)
 def test_believed_types_do_not_single_out_the_true_one(name):
     drawn = {"world": "foraging", "map": "A5", "agents": {"A": {"type": name, "level": 0.1}}}
-    groups = ("l1", "l2"), ("l1", "l2", "l3", "l4", "f1", "f2"), tuple(names.TYPES)
+    groups = (
+        ("l1", "l2"),
+        ("l1", "l2", "l3", "l4", "f1", "f2"),
+        tuple(Foraging.catalogue("teammate type").entries),
+    )
     expected = next(group for group in groups if name in group)
     for scenario in (foraging(lineup=[name]), load_scenario(drawn)):
         assert scenario.learner.types == scenario.adversary.types == expected

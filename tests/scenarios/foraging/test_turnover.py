@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import adhoclab
-from adhoclab.scenarios.foraging import names
+from adhoclab.scenarios.foraging.world import Foraging
 from adhoclab.scenarios.loading import load_scenario
 from adhoclab.scenarios.replay import check_recording, open_recording
 from adhoclab.sim.errors import BadInputError
@@ -102,7 +102,7 @@ def test_the_chances_are_as_set_and_no_learner_alters_them():
     assert np.mean(arrived) == pytest.approx(1 / 3, abs=0.08)
 
 
-@pytest.mark.parametrize("estimator", names.ESTIMATORS)
+@pytest.mark.parametrize("estimator", Foraging.catalogue("estimator").entries)
 def test_every_estimator_follows_a_restless_team(estimator):
     overrides = {**CHEAP, **RESTLESS, "learner.estimator": estimator, "learner.particles": 100}
     model = adhoclab.model("foraging-open", 0, overrides | {"teammates.betrayal": 0.01})

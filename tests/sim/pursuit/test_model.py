@@ -14,7 +14,7 @@ from scipy.stats import chisquare
 
 import adhoclab
 from adhoclab.scenarios.loading import load_scenario
-from adhoclab.sim.pursuit.rules import EAST, NORTH, SOUTH, STAY, WEST
+from adhoclab.sim.pursuit import EAST, NORTH, SOUTH, STAY, WEST
 
 RANDOM = {"teammates.types": ["random"], "learner.policy": "random"}
 

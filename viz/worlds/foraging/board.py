@@ -89,7 +89,7 @@ class ForagingBoard:
     def _draw_route(self, seat: int) -> None:
         painter, instant = self.painter, self.instant
         if instant.shows(Overlay.ROUTES) and not instant.frame.finished:
-            colour = style.TOKENS[instant.role(seat)][1]
+            colour = style.token(instant.role(seat))[1]
             if (route := np.asarray(instant.plan(seat).get("route"))).shape[1:] == (2,):
                 cells = [self.cells[seat], *route.tolist()]
                 painter.path(cells, style.mix(colour, style.FLOOR, 0.45), 2)
@@ -139,7 +139,7 @@ class ForagingBoard:
         painter.agent(instant, seat, (x, y), ahead)
         if painter.lens.cell >= LEVEL_CELL and instant.role(seat) in (Role.TEAMMATE, Role.LEARNER):
             level = f"{self.setup.seats[seat].parameters.level:.2f}".removeprefix("0")
-            painter.badge(f"level {level}", (x, y + 0.52), style.TOKENS[instant.role(seat)][1])
+            painter.badge(f"level {level}", (x, y + 0.52), style.token(instant.role(seat))[1])
 
     def _is_item(self, cell: Spot) -> bool:
         present = zip(self.setup.items, self.instant.frame.state["present"], strict=True)

@@ -3,7 +3,7 @@ import pytest
 
 import adhoclab
 from adhoclab.agents.foraging.models import ForagingModels
-from adhoclab.scenarios.foraging.names import ESTIMATORS
+from adhoclab.scenarios.foraging.world import Foraging
 
 QUICK = {"adversary.policy": "random", "learner.policy": "greedy"}
 SLIP = ForagingModels.slip
@@ -15,7 +15,7 @@ def mean(field, episodes, **overrides):
     return np.mean([adhoclab.run("foraging", seed, settings)[field] for seed in range(episodes)])
 
 
-@pytest.mark.parametrize("estimator", ESTIMATORS)
+@pytest.mark.parametrize("estimator", Foraging.catalogue("estimator").entries)
 def test_a_belief_survives_what_it_thought_impossible(estimator):
     strangers = {"teammates.types": ["l4", "f1"], "learner.types": ["l1", "l2"], "items": 10}
     weak = {"teammates.parameter_range": [0.1, 0.4], "learner.parameter_range": [0.9, 1]}

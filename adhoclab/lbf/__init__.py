@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from adhoclab.agents.lbf.reckoning import Reckoner
+from adhoclab.lbf.reckoning import Reckoner
 from adhoclab.scenarios.lbf import load_lbf, load_task
 from adhoclab.scenarios.loading import Overrides, Source
+from adhoclab.sim.lbf import LbfSetup
 from adhoclab.sim.lbf.rules import DOWN, NONE, RIGHT, is_open, make_state
-from adhoclab.sim.lbf.setup import LbfSetup
 from adhoclab.sim.lbf.view import LbfView, apparent_actions
 from adhoclab.standalone import Agent
 

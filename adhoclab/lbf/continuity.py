@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from adhoclab.sim.arrays import Ints, ints
+from adhoclab.sim.lbf import LbfSetup
 from adhoclab.sim.lbf.rules import DOWN, LEVEL, LOAD, NONE, RIGHT
-from adhoclab.sim.lbf.setup import LbfSetup
 
 _ADVICE = "call reset() before each episode, and act() once in each step"
 

@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 
-from adhoclab.agents.lbf.continuity import Continuity, Sighting
+from adhoclab.lbf.continuity import Continuity, Sighting
 from adhoclab.sim.arrays import Ints, ints
+from adhoclab.sim.lbf import LbfSetup
 from adhoclab.sim.lbf.rules import ABSENT, DOWN, LEVEL, RIGHT
-from adhoclab.sim.lbf.setup import LbfSetup
 from adhoclab.sim.lbf.view import LbfView, Memory
 
 _UNMET = 6  # how far off a player is taken to be, that it has never seen
