@@ -29,7 +29,7 @@ class Learner(Wrapper[View]):
             self.briefing.effort.estimating += cpu_seconds() - started
         for seat in self.models.empty_seats(transition.before):
             if seat not in self.models.empty_seats(transition.after):
-                self.models.meet(seat, transition.after)
+                self.models.plain_types.meet(seat, transition.after)
                 if self.estimator:
                     self.estimator.meet(seat, transition.after)
         self.policy.observe(transition)

@@ -43,7 +43,7 @@ class Oracle(Updating):
         if (now := self.truth.setup) is not self.setup:
             for seat in self.others:
                 if now.seats[seat] is not self.setup.seats[seat]:
-                    self.models.meet(seat, transition.after)
+                    self.models.plain_types.meet(seat, transition.after)
             self._learn()
 
     def meet(self, seat: int, view: Any) -> None:

@@ -69,15 +69,21 @@ class Bayes(Weighted):
                 joint[:, seat] *= self._confusion(transition, seat) @ evidence @ intended.T
         joint /= joint.sum(axis=(0, 2), keepdims=True)
         self.joint = self._changed(joint).clip(min=1e-300)
+        for seat in self.models.empty_seats(transition.after):  # nobody is there to suspect
+            self._forget(seat)
         self._note_conduct()
         # An adversary's acting says something of the task too, as does all that it did before.
         self.summarise(self.joint.sum(axis=0) if self.models.has_adversaries else None)
 
     def meet(self, seat: int, view: Any) -> None:
         super().meet(seat, view)
-        odds = conduct.prior(0, self.models.has_adversaries)
-        self.joint[:, seat] = odds[:, None] * self.weights[seat]
+        self._forget(seat)
         self._note_conduct()
+
+    def _forget(self, seat: int) -> None:
+        """Whoever comes next is honest, and may be of any type."""
+        odds = conduct.prior(0, self.models.has_adversaries)
+        self.joint[:, seat] = odds[:, None] / self.weights.shape[1]
 
     def _confusion(self, transition: Transition[Any], seat: int) -> Floats:
         """[conduct, intended, played]. The types' own probabilities have the noise in them."""

@@ -184,7 +184,7 @@ class ForagingModels(Models):
             is_there = seat in self.others and seat not in view.away
             if is_there and issubclass(self.known.types[self.plain[kind]].model, Walker):
                 aimless = (row["target"] == NO_ITEM) | ~view.present[row["target"]]
-                for copies, columns in self.grouped(seat, kind, row, aimless):
+                for copies, columns in self.plain_types.grouped(seat, kind, row, aimless):
                     walker: Any = copies.draw()
                     walker.target = NO_ITEM
                     row["target"][columns] = aim(walker, view)

@@ -154,7 +154,9 @@ class PlainTeam:
         for seat in models.others:
             for kind in models.plain:
                 rows = samples["kind"][:, seat] == kind
-                self._points[rows, seat] = models.nearest(seat, kind, samples[rows, seat])
+                self._points[rows, seat] = models.plain_types.nearest(
+                    seat, kind, samples[rows, seat]
+                )
 
     def attach(self, future: Future[Any]) -> None:
         """This future calls it at each step."""
@@ -166,7 +168,7 @@ class PlainTeam:
         self.view, self.policies = (
             None,
             [
-                models.copies(seat, kind, point).draw()
+                models.plain_types.copies(seat, kind, point).draw()
                 for seat, (kind, point) in enumerate(guesses)
                 if kind in models.plain
             ],

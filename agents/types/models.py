@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from itertools import groupby
 from typing import Any, ClassVar, NamedTuple
 
@@ -12,11 +12,11 @@ from numpy.typing import ArrayLike
 
 from adhoclab.agents.basic import Random
 from adhoclab.agents.types.compiled import UNIFORM, CompiledType, Families, Scene, predict, row_of
-from adhoclab.agents.types.copies import Copies
 from adhoclab.agents.types.futures import PlainTeam
 from adhoclab.agents.types.guesses import Guess, Guesses, GuessFormat, within_limits
 from adhoclab.agents.types.linked import Linked, linked, users_type
 from adhoclab.agents.types.live import Live
+from adhoclab.agents.types.plain import PlainTypes
 from adhoclab.sim.arrays import Floats
 from adhoclab.sim.cache import is_ours
 from adhoclab.sim.compiled import OpenFamily
@@ -25,8 +25,6 @@ from adhoclab.sim.policy import NO_ACTION, Briefing, Policy, Transition, Truth
 from adhoclab.sim.rng import Stream
 
 _STRIDE = 1.2207440846057594  # its inverse powers step evenly through a cube (Roberts' sequence)
-_POINTS = 32  # in the space of parameters, at which an informed class in plain Python is followed
-_MOST_COPIES = 256  # of one class in one seat, over all those points
 
 Adapter = Callable[[Linked], CompiledType]
 
@@ -79,13 +77,12 @@ class Models:
     slip: ClassVar[float] = 0.0  # the share of actions that even the true model gets wrong
 
     def __init__(self, known: Knowledge, rng: np.random.Generator) -> None:
-        self.known, self._rng = known, rng
+        self.known = known
         self.others = [seat for seat in range(known.seats) if seat != known.seat]  # in the team
         self.adversaries = known.adversaries  # how many it expects among them at first
         self.has_adversaries = bool(known.adversaries or known.betrayal)
         self.slips = self.with_noise(self.slip / known.actions)
         self.elapsed = 0  # steps, which its learner counts
-        self.history: list[Transition[Any]] = []  # kept only for types in plain Python
         kinds, own, users, plain = dict(self.library_kinds()), [], [], []
         for name, (model, _) in known.types.items():
             if isinstance(model, type):
@@ -106,9 +103,7 @@ class Models:
         self.kind_count = len(kinds) + len(plain)
         self.random, self.guided = kinds[id(UNIFORM)], kinds[id(self.guide)]
         self.outsider = self.random  # the kind of a seat that is not among `others`
-        self.support: dict[tuple[int, int], Guesses] = {}  # [seat, kind]: see `copies`
-        self._copies: dict[tuple[int, int, int], Copies] = {}
-        self._met: dict[int, tuple[int, Any]] = {}  # by seat: a newcomer's first step and view
+        self.plain_types = PlainTypes(self, rng)
         self._vacant: tuple[list[int], list[int]] = [], []  # in the last two steps
         self._last_view: Any = None
         self._scene: tuple[Any, Any] = None, None  # the last from `at`, and its view
@@ -142,18 +137,13 @@ class Models:
     def follow(self, transition: Transition[Any]) -> None:
         self.note_vacancies(transition)
         if self.plain:
-            self.history.append(transition)
+            self.plain_types.history.append(transition)
 
     def note_vacancies(self, transition: Transition[Any]) -> None:
         self._last_view = transition.before
         if self.sees_vacancies and not transition.hides_actions:
             vacant = [seat for seat in self.others if transition.actions[seat] == NO_ACTION]
             self._vacant = self._vacant[1], vacant
-
-    def meet(self, seat: int, view: Any) -> None:
-        """A stranger has taken a seat, so the copies that sat in it start afresh."""
-        self._met[seat] = len(self.history), view
-        self._copies = {key: copies for key, copies in self._copies.items() if key[0] != seat}
 
     def with_noise(self, slips: ArrayLike) -> Floats:
         """[action]: the chance that it is played by a slip, or by the teammates' noise."""
@@ -175,43 +165,9 @@ class Models:
         scene = self.at(view := view.checked())  # a new view, if this one could change
         predict(self.families, scene, int(seat), guesses, slips, table)
         for kind in self.plain:
-            for copies, rows in self.grouped(seat, kind, guesses, True):
+            for copies, rows in self.plain_types.grouped(seat, kind, guesses, True):
                 table[rows] = copies.probabilities(view) * (1 - slips.sum()) + slips
         return table
-
-    def grouped(
-        self, seat: int, kind: int, guesses: Guesses, wanted: Any
-    ) -> list[tuple[Copies, Any]]:
-        """The wanted guesses at a class in plain Python, by the copies that answer for them."""
-        (rows,) = ((guesses["kind"] == kind) & wanted).nonzero()
-        points = self.nearest(seat, kind, guesses[rows])
-        return [(self.copies(seat, kind, it), rows[points == it]) for it in set(points.tolist())]
-
-    def nearest(self, seat: int, kind: int, guesses: Guesses) -> Any:
-        """For each guess at a class in plain Python, the point of its support that stands in."""
-        if (seat, kind) not in self.support:
-            model = self.known.types[self.plain[kind]].model
-            points = self.spread(kind, _POINTS if model.informed else 1)
-            self.support[seat, kind] = points if model.informed or model.sees_payoff else points[:1]
-        support = self.support[seat, kind]
-        gaps = (guesses["task"][:, None] != support["task"]) * 1e6
-        for name in self.format.parameters:
-            gaps += (guesses[name][:, None] - support[name]) ** 2
-        return gaps.argmin(axis=1)
-
-    def copies(self, seat: int, kind: int, point: int) -> Copies:
-        """The class as it would be by now, had it sat there with those hidden values."""
-        support, key = self.support[seat, kind], (seat, kind, point)
-        if key not in self._copies:
-            rng, most = self._rng.spawn(1)[0], max(min(_MOST_COPIES // len(support), 32), 2)
-            first, view = self._met.get(seat, (0, self.opening))
-            build = partial(self._build, self.plain[kind], seat, support[point], rng, view)
-            self._copies[key] = Copies(build, self.ask, rng, most, first)
-        copies = self._copies[key]
-        for step in self.history[copies.steps :]:
-            floor = 1e-3 + self.slips.mean()
-            copies.follow(self.witness(step, support[point]), self.evidence(step, seat), floor)
-        return copies
 
     def check(self, guesses: Guesses, view: Any, axes: int) -> None:
         """Compiled code does not check its indices."""
@@ -260,7 +216,8 @@ class Models:
 
     def reveal(self, truth: Truth, guesses: list[Guesses]) -> None:
         """An oracle has been told each seat's true guess."""
-        self.support |= {(seat, row["kind"].item()): row for seat, row in enumerate(guesses)}
+        for seat, row in enumerate(guesses):
+            self.plain_types.support[seat, row["kind"].item()] = row
 
     def playing(self, name: str, briefing: Briefing[Any], truth: Truth) -> Policy[Any]:
         """One of the types, in the agent's own seat."""
@@ -330,15 +287,6 @@ class Models:
     @cached_property
     def _certainties(self) -> Floats:
         return np.eye(self.known.actions)
-
-    def _build(self, name: str, seat: int, guess: Guess, rng: Any, view: Any) -> Policy[Any]:
-        model, options = self.known.types[name]
-        briefing = Briefing(seat, self.known.seats, self.known.actions, options, rng)
-        briefing = replace(briefing, world=self.known.world)
-        truth = [Truth(self.supposed(seat, name, guess))] if model.informed else []
-        policy: Policy[Any] = model(briefing, *truth)
-        policy.start(view)
-        return policy
 
     @classmethod
     @cache

@@ -129,3 +129,10 @@ def test_q_learning_learns_to_forage():
     )
     assert trained["finished"]
     assert trained["steps"] < untrained["steps"] / 2
+
+
+def test_bayes_does_not_suspect_an_empty_seat():
+    team = {"turnover": 1, "absence": 1e9, "betrayal": 0.1}
+    model = adhoclab.model("pursuit", 0, QUICK | {"teammates": team, "learner.estimator": "bayes"})
+    *_, last = model.frames()
+    assert last.minds[model.learners[0].seat]["adversary"].max() == 0
