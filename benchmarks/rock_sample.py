@@ -10,6 +10,7 @@ import io
 import math
 import random
 from collections.abc import Callable
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -142,10 +143,13 @@ def report(name: str, play: Callable[[int], float], seeds: range) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--episodes", type=int, default=40)
+    parser.add_argument("--episodes", type=int, default=30)
     seeds = range(7000, 7000 + parser.parse_args().episodes)
     print("Planner | Return, with its 99% interval | CPU seconds an episode")
-    report("Random play", lambda seed: ours(seed, policy="random"), seeds)
+    report("Random play", partial(ours, policy="random"), seeds)
     report("`planner`", ours, seeds)
-    report("pomdp-py's POMCP", lambda seed: pomcp(seed, 10_000, 10), seeds)
-    report("`planner`, told the rocks", lambda seed: ours(seed, estimator="oracle"), seeds)
+    report("`planner`, with 20 times its budget", partial(ours, iterations=20_000), seeds)
+    for simulations, exploration in ((2000, 10), (2000, 20), (10_000, 10)):
+        name = f"pomdp-py's POMCP, {simulations:,} simulations, c = {exploration}"
+        report(name, partial(pomcp, simulations=simulations, exploration=exploration), seeds)
+    report("`planner`, told the rocks", partial(ours, estimator="oracle"), seeds)
