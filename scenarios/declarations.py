@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Mapping
+from difflib import get_close_matches
 from functools import cache
 from keyword import iskeyword
 from numbers import Real
@@ -14,6 +15,7 @@ from adhoclab.sim.settings import fold_key
 
 _RESULTS = {"combination", "finished", "reward", "seed", "step", "steps", "variant", "version"}
 _GUESS = {"honest", "kind", "memory", "particle", "target", "task"}  # a guess's own fields
+_DECLARED = {"empty_seat_action", "reward_scale", "sees_actions", "tasks", "teammate_count"}
 _ROLES = (Role.LEARNER, Role.TEAMMATE)
 
 
@@ -59,6 +61,10 @@ def _check_names(world: Any) -> None:
 
 
 def _check_settings(world: Any) -> None:
+    for name, value in vars(world).items():
+        if isinstance(value, int | float | str | tuple) and name not in _DECLARED:
+            for meant in get_close_matches(name, _DECLARED - vars(world).keys(), cutoff=0.85):
+                raise ValueError(f"{name} means nothing to a world; did you mean {meant}?")
     for key, count in Counter(map(fold_key, world.model_fields)).items():
         if key in _RESULTS:
             raise ValueError(f"{key}: results have a field of this name, so rename the setting")

@@ -25,6 +25,8 @@ def locate(source: str | os.PathLike[str], folder: Path, kind: str) -> Path:
         return names[fold(source)]
     if os.path.lexists(path):
         return path
+    if kind == "scenario" and ":" in path.name:
+        raise BadInputError(f'{source} is a class; a scenario names it as world = "{source}"')
     if path.suffix or len(path.parts) > 1:
         raise BadInputError(f"{path}: no such file")
     raise unknown(kind, str(source), names)

@@ -3,7 +3,14 @@
 from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
-from pydantic import Field, TypeAdapter, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    ConfigDict,
+    Field,
+    TypeAdapter,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 from pydantic_core import to_json
 
 from adhoclab.scenarios import names
@@ -47,6 +54,8 @@ class WorldAdversary(Adversary):
 
 class World(Scenario, Game):
     """Its fields are its settings. The learners have the first seats."""
+
+    model_config = ConfigDict(ignored_types=(int, float, str, tuple))  # which are constants
 
     setup_class = "adhoclab.sim.world.setup:WorldSetup"
     models = "adhoclab.agents.world.models:WorldModels"

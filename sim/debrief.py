@@ -41,6 +41,8 @@ def debrief(setup: Setup, learner: int, mind: Fields) -> Debrief:
         ]
     if len(setup.task_names) > 1:
         truths.append(f"The task was {setup.task_names[setup.task]}.")
+    if belief and not claims:
+        claims.append("had no teammate left to work out")
     claim = ", and ".join(claims) or f"played {setup.seats[learner].policy} and held no belief"
     return Debrief(" ".join([f"The learner, agent {learner}, {claim}.", *truths]), rows)
 

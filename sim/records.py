@@ -3,35 +3,61 @@
 import math
 from collections import namedtuple
 from collections.abc import Callable, Mapping
-from functools import cache, wraps
+from copy import copy
+from functools import cache
 from typing import Any, NamedTuple, cast
 
 import numba
 import numpy as np
-from numba.extending import overload_method
+from numba.core.typing.templates import infer_getattr, make_overload_method_template
+from numba.extending import overload
 
 from adhoclab.sim.rng import Stream, below, uniform
 from adhoclab.sim.translation import CHECKED
 
-_methods: dict[tuple[type, str], Any] = {}  # Numba functions, by class and name
+_methods: dict[tuple[type, str], Callable[..., Any]] = {}  # by class and name
 
 
-def record_class(name: str, fields: list[str], methods: Mapping[str, Any]) -> Any:
-    """A NamedTuple class whose methods, which are Numba functions, compiled code can call."""
+def record_class(name: str, fields: list[str], methods: Mapping[str, Callable[..., Any]]) -> Any:
+    """A NamedTuple class whose methods compiled code can call."""
     kind = cast(Any, namedtuple)(name, fields)
-    for method, function in methods.items():
-        _methods[kind, method] = function
-        _register(method)
+    add_methods(kind, methods)
     return kind
+
+
+def add_methods(kind: type, methods: Mapping[str, Callable[..., Any]]) -> None:
+    for name, function in methods.items():
+        _methods[kind, name] = function
+        _register(name)
+
+
+def allow_replace(kind: Any) -> None:
+    """Give compiled code a NamedTuple's `_replace`, which Numba lacks."""
+    options = ", ".join(f"{name}=None" for name in kind._fields)
+    values = ", ".join(f"_self.{name} if {name} is None else {name}" for name in kind._fields)
+    function = eval(f"lambda _self, {options}: _kind({values})", {"_kind": kind})
+    add_methods(kind, {"_replace": function})
 
 
 @cache
 def _register(name: str) -> None:
-    @overload_method(numba.types.BaseNamedTuple, name, jit_options=CHECKED, strict=False)
-    def method(record: Any, *arguments: Any) -> Any:
-        if function := _methods.get((record.instance_class, name)):
-            return lambda record, *arguments: function(record, *arguments)
-        return None
+    """As Numba's `overload_method`, whose method would hide any NamedTuple's field of this name."""
+
+    def implementation(record: Any, *_: Any, **__: Any) -> Any:
+        return _methods[record.instance_class, name]
+
+    base = make_overload_method_template(numba.types.BaseNamedTuple, name, implementation, "never")
+
+    class OnlyWhereDefined(base):  # type: ignore[valid-type]
+        def _resolve(self, record: Any, attribute: str) -> Any:
+            if attribute != name or not (function := _methods.get((record.instance_class, name))):
+                return None
+            twin = copy(self)
+            twin._overload_func = function  # whose signature then places the call's keywords
+            return base._resolve(twin, record, attribute)
+
+    infer_getattr(OnlyWhereDefined)
+    overload(implementation, jit_options=CHECKED, strict=False)(implementation)
 
 
 class Generator(NamedTuple):
@@ -76,16 +102,5 @@ class Generator(NamedTuple):
         return order
 
 
-def _register_generator_method(function: Callable[..., Any]) -> None:
-    """With its own signature, so that it takes keywords as NumPy's does."""
-
-    @overload_method(
-        numba.types.NamedUniTuple, function.__name__, jit_options=CHECKED, strict=False
-    )
-    @wraps(function)
-    def method(record: Any, *_: Any, **__: Any) -> Any:
-        return function if record.instance_class is Generator else None
-
-
-for _name in ("random", "uniform", "normal", "integers", "choice", "permutation"):
-    _register_generator_method(getattr(Generator, _name))
+DRAWS = ("random", "uniform", "normal", "integers", "choice", "permutation")
+add_methods(Generator, {name: getattr(Generator, name) for name in DRAWS})

@@ -29,7 +29,8 @@ _COLOURS = re.compile(r"\x1b\[\d+m")
 _PLACE = re.compile(r'File "(.+)", line (\d+):')
 _SPECIFIC = re.compile(r"raised a specific error:\s+\w+Error: (.+(?:\n.*){0,3})")
 _ADVICE = {
-    r"Untyped global name '(\w+)'": "it reads {}, which is no number, tuple, array or function",
+    r"Untyped global name '(\w+)'": "Numba cannot use {}; write a loop, or use NumPy's form of it",
+    r"missing a required argument: 'size'": "rng.choice takes a count and a size; try rng.integers",
     r"Unknown attribute '(\w+)' of type Generator": (
         "rng has no {} here, only random, uniform, normal, integers, choice and permutation"
     ),

@@ -42,5 +42,5 @@ def scenario_from(source: str, assignments: list[str] | None) -> "Scenario":
 def announce_compiling() -> None:
     from adhoclab.sim.compiled import on_first_compile
 
-    message = "Compiling for this machine. It happens once, and takes up to a minute."
+    message = "Compiling for this machine. It is kept for next time, and takes up to a minute."
     on_first_compile(lambda: print(message, file=sys.stderr, flush=True))

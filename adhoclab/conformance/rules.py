@@ -3,18 +3,21 @@
 import copy
 import random
 from collections.abc import Callable, Iterator
+from difflib import get_close_matches
 from functools import cached_property, partial
+from inspect import signature
 from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from adhoclab.conformance.episodes import Build, differences, frames_of
+from adhoclab.conformance.episodes import Build, differences
 from adhoclab.sim.policy import NO_ACTION, Moment
 from adhoclab.sim.world.rules import Rules
 from adhoclab.sim.world.states import State
 
 _SEED = 0
+_MEMBERS = {"guided_action", "is_finished", "legal_actions", "observe", "targets", "toward"}
 
 
 class _Call(NamedTuple):
@@ -22,6 +25,16 @@ class _Call(NamedTuple):
     step: int
     state: State
     run: Callable[[], Any]  # which should always give the same
+
+
+def spells_its_members(world: type) -> Iterator[str]:
+    """A misspelt member is silently a helper of its own."""
+    for name in vars(world).keys() - _MEMBERS:
+        for meant in get_close_matches(name, _MEMBERS - vars(world).keys(), cutoff=0.9):
+            yield f"it defines {name}, which nothing calls. Did you mean {meant}?"
+    arguments = signature(draw).parameters if callable(draw := vars(world).get("draw")) else {}
+    if len(arguments) == 3 and "painter" not in arguments:
+        yield "draw() makes its picture only if its first argument is called painter."
 
 
 def keeps_its_form(build: Build, steps: int) -> Iterator[str]:
@@ -102,8 +115,7 @@ def guides_legally(build: Build, steps: int) -> Iterator[str]:
 
 def _played(build: Build, steps: int) -> tuple[Rules, list[Moment]]:
     model: Any = build()
-    for _ in frames_of(model, steps):
-        pass
+    model.run_for(steps)  # with no frames, whose pictures would already rely on the rules
     return model.rules, model.history
 
 

@@ -52,6 +52,7 @@ def _checks(quick: Scenario, thinking: Scenario, seed: int, steps: int) -> Itera
     """The rules come first, since a fault there would show in all the rest, and less clearly."""
     build, few = partial(quick.build, seed), min(steps, _THINKING_STEPS)
     if isinstance(quick, World):  # the others' rules are compiled, or change arrays in place
+        yield "Its members are spelt rightly.", rules.spells_its_members(type(quick))
         yield "States and views keep their form.", rules.keeps_its_form(build, steps)
         yield "The rules are pure.", rules.is_pure(build, steps, quick.rules)
         yield (
@@ -75,7 +76,7 @@ def _first(problems: Iterator[str]) -> str | None:
     try:
         return next(problems, None)
     except IllegalActionError as error:
-        return f"{error}. A type should choose among self.briefing.legal."
+        return f"{error}. A type finds them in self.briefing.legal."
     except BadInputError as error:
         return str(error)
     except ValidationError as error:

@@ -44,7 +44,8 @@ class Members:
         public = (name for name in names if not name.startswith(("_", "model_")))
         found = {name: _constant(options.get(name, getattr(owner, name, None))) for name in public}
         constants = {name: value for name, value in found.items() if value is not None}
-        record = record_class(self.kind.__name__, [*constants, *changing], self.methods)
+        methods = {name: method.py_func for name, method in self.methods.items()}
+        record = record_class(self.kind.__name__, [*constants, *changing], methods)
         values = tuple(constants.values())
         return self.translation.wrapper(lambda given: record(*(values + given)))
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from adhoclab.sim.arrays import frozen
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.grid import own_first
+from adhoclab.sim.records import allow_replace
 from adhoclab.sim.translation import Translation
 from adhoclab.sim.world.states import State, as_tuples
 
@@ -25,6 +26,7 @@ class Packing:
 
     def __init__(self, example: State) -> None:
         self.example = example
+        allow_replace(type(example))
         arrays = {name: np.asarray(value) for name, value in example._asdict().items()}
         self.kinds = {name: array.dtype for name, array in arrays.items()}
         fields = [  # Numba's records cannot hold arrays of bools

@@ -8,7 +8,7 @@ import numpy as np
 
 from adhoclab.sim.errors import BadInputError
 from adhoclab.sim.frame import Setup
-from adhoclab.sim.policy import NO_ACTION, valid_action
+from adhoclab.sim.policy import NO_ACTION
 from adhoclab.sim.world.game import Game, defines
 from adhoclab.sim.world.setup import named
 from adhoclab.sim.world.states import State, read_only, writable
@@ -66,7 +66,12 @@ class Rules:
             return sorted(set(given))
         if any(isinstance(action, bool | np.bool_) for action in given):
             raise BadInputError(f"{self.name}: legal_actions() should list actions, not a mask")
-        legal = sorted({valid_action(it, len(every), "legal_actions()") for it in given})
+        if wrong := [it for it in given if not (hasattr(it, "__index__") and it in every)]:
+            raise BadInputError(
+                f"{self.name}: legal_actions() gives {wrong[0]!r} for seat {seat}, whose actions "
+                f"are 0 to {len(every) - 1}"
+            )
+        legal = sorted(set(map(int, given)))
         if not (legal or self.world.is_finished(state)):
             raise BadInputError(f"{self.name}: seat {seat} has no legal action in {state}")
         return legal or every

@@ -50,6 +50,8 @@ class Safe(adhoclab.CompiledWorld):
     teammate_types = {"hinter": Hinter, "mumbler": Mumbler}
     parameters = {"care": (0.5, 1.0)}
 
+    prize = 2.0
+
     costs: list[float] = [1.0, 1.0, 1.0]
 
     @cached_property
@@ -61,7 +63,7 @@ class Safe(adhoclab.CompiledWorld):
 
     def observe(self, state, seat):
         code = -1 if seat < self.learner.count else state.code
-        return Vault(code, state.tried, 0.0, state.is_open)
+        return state._replace(code=code, effort=0.0)
 
     def legal_actions(self, state, seat):
         count = 5 if seat == 0 else 4
@@ -73,9 +75,10 @@ class Safe(adhoclab.CompiledWorld):
             raise ValueError("an illegal action was simulated")
         tried = (was[0] or own == 0, was[1] or own == 1, was[2] or own == 2)
         effort, opens = state.effort + self.parameters[1].care, own == state.code
-        return Vault(state.code, tried, effort, opens), self.price(own) + 2.0 * opens
+        return Vault(state.code, tried, effort, opens), self.reward(action=own) + self.prize * opens
 
-    def price(self, action):
+    def reward(self, action):
+        """It has the name of a field of ours, which it must not hide."""
         return -self.prices[action]
 
     def is_finished(self, state):

@@ -147,3 +147,25 @@ def test_a_secret_that_has_not_shown_changes_nothing(secret):
         return str(model.frame().minds[0]), rules.settings()
 
     assert thoughts({}) == thoughts(secret)
+
+
+def test_a_constant_needs_no_annotation_but_a_misspelt_member_is_named(monkeypatch):
+    class Windy(import_member(NAME)):
+        wind = 0.3
+        size = (4, 5)
+
+    class Deaf(Windy):
+        see_actions = False
+
+    class Lawless(Windy):
+        def legal_action(self, state, seat):
+            return [0]
+
+    for world in (Windy, Deaf, Lawless):
+        monkeypatch.setattr(adhoclab, world.__name__, world, raising=False)
+    windy = load_scenario({"world": "adhoclab:Windy"})
+    assert (windy.wind, windy.size, "wind" in windy.settings()) == (0.3, (4, 5), False)
+    with pytest.raises(adhoclab.BadInputError, match="did you mean sees_actions"):
+        load_scenario({"world": "adhoclab:Deaf"})
+    with pytest.raises(adhoclab.ConformanceError, match="Did you mean legal_actions"):
+        adhoclab.conform("adhoclab:Lawless")
