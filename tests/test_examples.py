@@ -101,7 +101,8 @@ def test_every_generic_estimator_plays_with_every_generic_planner(example, estim
         result = play(example, 0, 3, policy=policy, estimator=estimator)
         assert result["steps"] == 3
         assert (result["type_error"] == 0) == (estimator == "oracle")
-        assert (result["simulated_steps"] > 0) == (policy not in ("random", "q-learning"))
+        searches = policy not in ("random", "guided", "q-learning")
+        assert (result["simulated_steps"] > 0) == searches
 
 
 @pytest.mark.parametrize("example", SETTINGS)
