@@ -48,7 +48,7 @@ def _register(name: str) -> None:
 
     base = make_overload_method_template(numba.types.BaseNamedTuple, name, implementation, "never")
 
-    class OnlyWhereDefined(base):  # type: ignore[valid-type]
+    class OnlyWhereDefined(base):  # type: ignore[misc, valid-type]
         def _resolve(self, record: Any, attribute: str) -> Any:
             if attribute != name or not (function := _methods.get((record.instance_class, name))):
                 return None

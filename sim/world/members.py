@@ -33,7 +33,8 @@ class Members:
             if isinstance(member, FunctionType) and is_users(member.__module__):
                 self.methods[name] = translation.function(member)
             elif isinstance(member, property | cached_property):
-                translation.function(getattr(member, "fget", None) or member.func)  # type: ignore[union-attr]
+                getter: Any = member.fget if isinstance(member, property) else member.func
+                translation.function(getter)  # which is never compiled, but is watched
 
     def maker(self, owner: Any, options: Mapping[str, Any], changing: list[str]) -> Any:
         """A compiled function that makes `self` from a tuple of the attributes that change.
