@@ -15,9 +15,7 @@ os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
 settings.register_profile("adhoclab", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("adhoclab")
 
-APART = re.compile(
-    "pursuit|lbf|matrix|network|experiments|world|planners|test_compiled|test_search"
-)
+APART = re.compile("pursuit|lbf|matrix|network|world|agents/planners|test_compiled|test_search")
 
 
 @pytest.hookimpl(tryfirst=True)

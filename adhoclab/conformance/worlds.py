@@ -76,7 +76,8 @@ def _first(problems: Iterator[str]) -> str | None:
     try:
         return next(problems, None)
     except IllegalActionError as error:
-        return f"{error}. A type finds them in self.briefing.legal."
+        is_a_types = "toward()" not in str(error)
+        return f"{error}." + " A type should choose among self.briefing.legal." * is_a_types
     except BadInputError as error:
         return str(error)
     except ValidationError as error:
