@@ -16,6 +16,7 @@ class Bayes(Updating):
     models: WorldModels
 
     def start(self, view: Any) -> None:
+        self._nobody = self.models.format.stand_in(self.models.random)
         self.current = self._estimate()
 
     def observe(self, transition: Transition[Any]) -> None:
@@ -29,9 +30,7 @@ class Bayes(Updating):
         models, rng, belief = self.models, self.rng, self.models.belief_now()
         weights, suspicion = belief.posterior(models.filter.adversaries)
         chosen = rng.permutation(systematic(weights, count, rng))
-        samples = (
-            models.format.stand_in(models.random)[None].repeat(count, 0).repeat(len(self.seats), 1)
-        )
+        samples = self._nobody.repeat(count * len(self.seats)).reshape(count, -1)
         guesses = models.strangers.guesses.ravel()
         for agent, seat in enumerate(self.others):
             ends = belief.odds[chosen, agent, conduct.HONEST].reshape(count, -1).cumsum(axis=1)
@@ -44,7 +43,7 @@ class Bayes(Updating):
             rows, agents = np.diff(passed, axis=1, prepend=0).nonzero()
             accused = rows, np.array(self.others, int)[agents]
             samples["kind"][accused], samples["honest"][accused] = models.random, False
-        samples["task"] = np.array([belief.particles[row].task for row in chosen])[:, None]
+        samples["task"] = np.array([particle.task for particle in belief.particles])[chosen, None]
         samples["particle"] = chosen[:, None]
         return samples
 

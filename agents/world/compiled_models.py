@@ -1,5 +1,6 @@
 """What a `CompiledWorld` tells the planners. Its filter runs the same methods as plain Python."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -28,7 +29,7 @@ _replaced: list[Program] = []  # kept alive, since a simulator may still be link
 class CompiledModels(WorldModels):
     _program: Program | None = None
 
-    @property
+    @cached_property
     def is_compiled(self) -> bool:
         """A type in plain Python, or a Q-table, needs the states in Python."""
         return not (self.types_in_python() or self.needs_features)
@@ -67,14 +68,15 @@ class CompiledModels(WorldModels):
     ) -> tuple[Scene, PlainTeam | None]:
         if not self.is_compiled:
             return super().simulation(view, samples, stream, spare)
-        particles = self.particles_of(view, samples)
-        self._recall(samples, particles)
-        distinct = {id(particle): particle.state for particle in particles}
-        rows = {key: row for row, key in enumerate(distinct)}
-        packed = self.program.states.pack(list(distinct.values()))
-        scene = self.scene_of(packed[[rows[id(it)] for it in particles]], stream)
-        in_doubt = self.program.states.mask(fields_in_doubt(list(distinct.values())))
-        return scene._replace(tasks=samples["task"][:, 0].copy(), in_doubt=in_doubt), None
+        particles, places = self.particles_of(view, samples)
+        self._recall(samples, particles, places)
+        packing, states = self.program.states, [particle.state for particle in particles]
+        packed = packing.pack(states)
+        is_linked = spare and spare.links is self.program.links  # as a pickled one is not
+        scene = spare if is_linked else self.scene_of(packed, stream)
+        in_doubt, tasks = packing.mask(fields_in_doubt(states)), samples["task"][:, 0].copy()
+        scene.decoy[0] = FREE
+        return scene._replace(presents=packed[places], tasks=tasks, in_doubt=in_doubt), None
 
     def scene_of(self, presents: Any, stream: Stream) -> CompiledScene:
         program, seats = self.program, self.known.seats
@@ -104,13 +106,13 @@ class CompiledModels(WorldModels):
             return super().view_of(scene)
         return self.rules.view(self.program.states.unpack(scene.state), self.known.seat)
 
-    def _recall(self, samples: Guesses, particles: list[Particle]) -> None:
+    def _recall(self, samples: Guesses, particles: list[Particle], places: Any) -> None:
         """Give each guess the memory that its type would have by now."""
         if not any(each.copies for it in particles for each in it.hypotheses):
             return
         for row, numbers in enumerate(self.hypothesis_numbers(samples).tolist()):
             for seat, each, number in zip(
-                self.others, particles[row].hypotheses, numbers, strict=True
+                self.others, particles[places[row]].hypotheses, numbers, strict=True
             ):
                 if number in each.copies:
                     policy: Any = each.draw(number, self.rng)

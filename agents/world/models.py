@@ -164,31 +164,36 @@ class WorldModels(Models):
             stream=stream,
             scratch=np.zeros(self.known.actions),
         )
-        return scene, Playout(self, samples, self.particles_of(view, samples))
+        particles, places = self.particles_of(view, samples)
+        return scene, Playout(self, samples, [particles[place] for place in places.tolist()])
 
     def every_action(self) -> Bools:
         """[seat, action]: whether the seat has it."""
         counts = np.array([len(actions) for actions in self.rules.every_action])
         return np.arange(counts.max()) < counts[:, None]
 
-    def particles_of(self, view: State, samples: Guesses) -> list[Particle]:
-        """For each sample: the one that it names, or else one that is drawn, given its task."""
-        named = samples["particle"][:, self.others]
+    def particles_of(self, view: State, samples: Guesses) -> tuple[list[Particle], Any]:
+        """Some particles, and each sample's place among them.
+
+        A sample has the one that it names, or else one that is drawn, given its task.
+        """
         if self.is_told(samples):
             true = self._true_particle_now()
-            return [true._replace(state=self._agreeing([true], view)[0])] * len(samples)
+            return [true._replace(state=self._agreeing([true], view)[0])], np.zeros(
+                len(samples), int
+            )
         belief = self.belief_now()
-        chosen, tasks = named.max(axis=1, initial=ANY).astype(int), samples["task"][:, 0]
+        chosen, tasks = samples["particle"].max(axis=1).astype(int), samples["task"][:, 0]
         for task in set(tasks[chosen == ANY].tolist()):
             rows = np.flatnonzero((chosen == ANY) & (tasks == task))
             suits = np.array([particle.task == task for particle in belief.particles])
             weights = belief.weights * (suits if suits.any() else 1)
             chosen[rows] = self.rng.permutation(systematic(weights, len(rows), self.rng))
-        distinct, places = np.unique(chosen, return_inverse=True)
-        particles = [belief.particles[index] for index in distinct]
+        is_chosen = np.bincount(chosen) > 0
+        particles = list(compress(belief.particles, is_chosen.tolist()))
         states = self._agreeing(particles, view)
         particles = [it._replace(state=state) for it, state in zip(particles, states, strict=True)]
-        return [particles[place] for place in places]
+        return particles, (is_chosen.cumsum() - 1)[chosen]
 
     def targets_in(self, state: State) -> list[Any]:
         """The learner's own, each of which is a macro-action."""

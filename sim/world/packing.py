@@ -43,7 +43,8 @@ class Packing:
             column = np.array([state[place] for state in states])
             if column.shape != records[name].shape:
                 raise BadInputError(_SHAPE.format(name, self.dtype[name].shape))
-            if self.kinds[name].kind != "f" and (column.astype(self.kinds[name]) != column).any():
+            is_exact = self.kinds[name].kind == "f" or column.dtype == self.kinds[name]
+            if not is_exact and (column.astype(self.kinds[name]) != column).any():
                 raise BadInputError(_KIND.format(name, self.kinds[name]))
             records[name] = column
         return records.view(np.int64).reshape(len(states), self.words)
