@@ -84,6 +84,10 @@ class GuessFormat:
         parameters = np.array([truth.parameters], float)
         return self.make(kind, parameters, honest=truth.role != Role.ADVERSARY, task=setup.task)
 
+    def overwrite(self, samples: Guesses, seat: int, guess: Guesses) -> None:
+        """Replace one seat's guesses, and keep what they say of the whole sample."""
+        write_in(samples, seat, guess)
+
 
 @compiled
 def within_limits(guesses: Guesses, kinds: int, tasks: int, targets: int) -> bool:

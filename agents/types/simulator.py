@@ -6,7 +6,7 @@ import numpy as np
 
 from adhoclab.agents.search import FREE, Search, advance, begin, rollout_action
 from adhoclab.agents.types.futures import Future, PlainTeam
-from adhoclab.agents.types.guesses import Guesses, write_in
+from adhoclab.agents.types.guesses import Guesses
 from adhoclab.agents.types.models import Models
 from adhoclab.sim.compiled import compiled
 from adhoclab.sim.policy import Effort, legal_action, valid_action
@@ -108,7 +108,7 @@ class Imagination:
             )
         empty = dict.fromkeys(models.empty_seats(view), self.nobody)
         for seat, guess in (empty | self.fixed).items():
-            write_in(samples, seat, guess)
+            models.format.overwrite(samples, seat, guess)
         spare = None if lasting else self._scene
         self._scene, team = models.simulation(view, samples, self.stream, spare)
         future = Future(

@@ -49,6 +49,11 @@ class WorldFormat(GuessFormat):
         guess["particle"] = TRUE
         return guess
 
+    def overwrite(self, samples: Guesses, seat: int, guess: Guesses) -> None:
+        particles = samples["particle"][:, seat].copy()
+        super().overwrite(samples, seat, guess)
+        samples["particle"][:, seat] = particles
+
 
 def _any_particle(_: Guesses) -> int:
     return ANY

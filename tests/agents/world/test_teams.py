@@ -121,6 +121,14 @@ def test_it_listens_until_it_is_sure_enough_unless_it_is_told(estimator, steps):
         assert result["reward"] == 11 - result["steps"]
 
 
+@pytest.mark.parametrize("policy", ["planner", "uct", "uct-h"])
+@pytest.mark.parametrize("learners", [1, 2])
+def test_an_oracle_with_no_teammate_is_told_the_hidden_state(policy, learners):
+    learner = {"policy": policy, "estimator": "oracle", "count": learners, "iterations": 60}
+    scenario = {"world": Tiger, "teammates": {"count": 0}, "learner": {**learner, "depth": 1}}
+    assert [adhoclab.run(scenario, seed)["reward"] for seed in range(4)] == [10] * 4
+
+
 @pytest.mark.parametrize(
     ("policy", "estimator"),
     [
