@@ -152,4 +152,4 @@ if __name__ == "__main__":
     for simulations, exploration in ((2000, 10), (2000, 20), (10_000, 10)):
         name = f"pomdp-py's POMCP, {simulations:,} simulations, c = {exploration}"
         report(name, partial(pomcp, simulations=simulations, exploration=exploration), seeds)
-    report("`planner`, told the rocks", partial(ours, estimator="oracle"), seeds)
+    report("`planner` as an oracle", partial(ours, estimator="oracle"), seeds)
